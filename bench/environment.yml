@@ -1,0 +1,14 @@
+# The peers that `./dev bench` measures. Python's version matches ../environment.yml, so that both
+# environments load the same build of the module.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - numpy=2.5.4
+  - scipy=1.18.1
+  - pip=26.2.1
+  - polars=1.44.2
+  - matplotlib-base=3.11.2
+  - pip:
+      - KDEpy==1.1.12

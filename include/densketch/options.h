@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace densketch {
+
+inline constexpr std::size_t max_columns = 256;
+inline constexpr std::size_t max_wavelet_columns = 4;
+
+/// A closed interval. By default, the whole line.
+struct Interval {
+  double low = -std::numeric_limits<double>::infinity();
+  double high = std::numeric_limits<double>::infinity();
+
+  double width() const { return high - low; }
+  bool contains(double x) const { return low <= x && x <= high; }
+  bool operator==(const Interval&) const = default;
+};
+
+/// What the user declares about a column. All of it is optional.
+struct ColumnSpec {
+  /// Empty where columns go by position.
+  std::string name = {};
+  /// The density is zero outside. Values outside are left out and counted.
+  Interval bounds = {};
+  /// The unit that values were rounded to; 0 for none. If unset, it is detected.
+  std::optional<double> step = {};
+};
+
+enum class Method : std::uint8_t {
+  /// `wavelet` up to four columns, `copula` above.
+  automatic,
+  wavelet,
+  copula,
+};
+
+struct Options {
+  Method method = Method::automatic;
+  /// The most bytes that the sketch's state may take.
+  std::size_t memory = 64'000'000;
+  /// 0 uses every core.
+  int threads = 0;
+  std::uint64_t seed = 0;
+};
+
+/// "auto", "wavelet" or "copula", and back.
+Method parse_method(std::string_view name);
+std::string_view name_of(Method method);
+
+/// A count of bytes such as "64MB", "1.5 GiB" or "500000".
+std::size_t parse_memory(std::string_view text);
+
+}  // namespace densketch

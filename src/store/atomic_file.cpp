@@ -1,0 +1,59 @@
+#include "store/atomic_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <random>
+#include <string>
+#include <system_error>
+
+#include "densketch/error.h"
+
+namespace densketch {
+
+namespace fs = std::filesystem;
+
+AtomicFile::AtomicFile(const fs::path& path) : name_(path), target_(path) {
+  struct stat old{};
+  const bool exists = ::stat(path.c_str(), &old) == 0;
+  if (exists && !S_ISREG(old.st_mode)) {
+    descriptor_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  } else {
+    // A symbolic link stays a link, and a private file stays private.
+    if (exists) target_ = fs::canonical(path);
+    const mode_t mode = exists ? old.st_mode & 0777 : 0666;
+    temporary_ = target_.parent_path() / (".densketch-" + std::to_string(std::random_device()()));
+    descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (exists && descriptor_ >= 0) ::fchmod(descriptor_, mode);
+  }
+  if (descriptor_ < 0) fail();
+}
+
+AtomicFile::~AtomicFile() {
+  ::close(descriptor_);
+  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail();
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+void AtomicFile::commit() {
+  if (temporary_.empty()) return;
+  if (::fsync(descriptor_) != 0 || std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+  temporary_.clear();
+}
+
+void AtomicFile::fail() const {
+  const std::string cause = std::generic_category().message(errno);
+  throw Error(name_.string() + ": cannot write: " + cause);
+}
+
+}  // namespace densketch
