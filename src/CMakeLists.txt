@@ -5,10 +5,53 @@ find_path(BOOST_INCLUDE_DIR boost/math/special_functions/erf.hpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(densketch STATIC
+  base/buffer.cpp
+  base/sort.cpp
   base/threads.cpp
+  summary/axis_fit.cpp
+  summary/binning.cpp
+  summary/block.cpp
+  summary/budget.cpp
+  summary/frame.cpp
+  summary/grid.cpp
+  summary/placement.cpp
+  summary/pool.cpp
+  summary/profile.cpp
+  summary/remap.cpp
+  summary/rows.cpp
+  summary/shear.cpp
+  summary/summary.cpp
+  summary/tally.cpp
+  summary/ties.cpp
+  summary/warp.cpp
+  estimate/copula.cpp
+  estimate/curve.cpp
+  estimate/curve_fit.cpp
+  estimate/denoise.cpp
+  estimate/field.cpp
+  estimate/filter.cpp
+  estimate/joint.cpp
+  estimate/joint_axis.cpp
+  estimate/joint_table.cpp
+  estimate/marginal.cpp
+  estimate/model.cpp
+  estimate/shrinkage.cpp
+  estimate/smooth.cpp
+  estimate/spline.cpp
+  estimate/walls.cpp
   store/atomic_file.cpp
+  store/container.cpp
+  api/arrow_stream.cpp
+  api/density.cpp
+  api/options.cpp
+  api/sketch.cpp
+  api/sketch_file.cpp
 )
 add_library(densketch::densketch ALIAS densketch)
 target_include_directories(densketch PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 target_include_directories(densketch SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(densketch PRIVATE hwy::hwy hwy::hwy_contrib TBB::tbb Eigen3::Eigen)
+# One kernel for each kind of CPU. The targets in between would only add build time.
+set(DENSKETCH_CPU_TARGETS "HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR")
+target_compile_definitions(densketch PRIVATE "HWY_DISABLED_TARGETS=~(${DENSKETCH_CPU_TARGETS})")
+target_compile_options(densketch PRIVATE -fno-math-errno -fno-trapping-math)

@@ -1,0 +1,212 @@
+"""The `Density` class."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import warnings
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core, _table
+from ._core import Error
+from ._declaration import Bounds, Step, index_of, intervals, steps
+
+Floats: TypeAlias = NDArray[np.float64]
+
+
+class LeftOutWarning(UserWarning):
+    """Some values were missing, not finite or out of bounds. `Density.info` counts them."""
+
+
+class Density:
+    """The density of a table or a stream, from one pass and in fixed memory.
+
+    Rows `X` are an (n, d) or (n,) array, a pandas or Polars frame, or anything with the Arrow
+    stream interface. They are read in place, with the GIL released.
+
+    Parameters
+    ----------
+    method : "auto", "wavelet" or "copula"
+        "auto" is "wavelet" up to four columns, and "copula" above.
+    bounds : (low, high), one pair for each column, or a dict of pairs by column
+        The density is zero outside them. None leaves a side open.
+    step : a number, one for each column, or a dict by column
+        The unit that values were rounded to; 0 for none. By default it is detected.
+    memory : a size such as "64MB", or a number of bytes
+        The most that the sketch's state may take.
+    n_jobs : int
+        Threads. None or -1 uses every core, -2 all but one.
+    random_state : int
+        Decides which rows the sketch keeps. None draws a seed afresh.
+
+    Examples
+    --------
+    >>> density = Density().fit(np.random.default_rng(0).normal(size=100_000))
+    >>> density.pdf([0.0]).round(2)
+    array([0.4])
+    """
+
+    def __init__(
+        self,
+        method: str = "auto",
+        bounds: Bounds = None,
+        step: Step = None,
+        *,
+        memory: str | int = "64MB",
+        n_jobs: int | None = None,
+        random_state: int | None = 0,
+    ) -> None:
+        self.method = method
+        self.bounds = bounds
+        self.step = step
+        self.memory = memory
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self._sketch: _core.Sketch | None = None
+        self._names: list[str] = []
+        self._warned = False
+
+    def fit(self, X: Any, sample_weight: ArrayLike | None = None) -> Density:
+        """Forgets any earlier rows, and learns from these."""
+        table, names = _table.read(X)
+        self._learn(self._empty_sketch(names), names, table, sample_weight, warned=False)
+        return self
+
+    def partial_fit(self, X: Any, sample_weight: ArrayLike | None = None) -> Density:
+        """Learns from more rows. A row of weight 2 has the mass of two rows."""
+        table, names = _table.read(X, self._names or None)
+        sketch = self._empty_sketch(names) if self._sketch is None else self._fitted()
+        self._learn(sketch, self._names or names, table, sample_weight, self._warned)
+        return self
+
+    def merge(self, other: Density) -> Density:
+        """Takes in the rows that `other` has seen, as if they had been fitted here."""
+        if other._sketch is not None:
+            sketch = self._empty_sketch(other._names) if self._sketch is None else self._fitted()
+            sketch.merge(other._sketch)
+            self._sketch, self._names = sketch, other._names
+        return self
+
+    def pdf(self, X: Any) -> Floats:
+        """The density at each row; NaN where a value is missing."""
+        return self._evaluate(X, log=False)
+
+    def logpdf(self, X: Any) -> Floats:
+        """The logarithm of `pdf`. It is finite everywhere within the declared bounds."""
+        return self._evaluate(X, log=True)
+
+    def cdf(self, x: ArrayLike, column: str | int | None = None) -> Floats:
+        """P(X <= x) for one column, which must be named if there are several."""
+        return self._map_column(_core.Density.cdf, x, column)
+
+    def quantile(self, p: ArrayLike, column: str | int | None = None) -> Floats:
+        """The least x whose `cdf` reaches p. 0 and 1 give the least and greatest value seen."""
+        return self._map_column(_core.Density.quantile, p, column)
+
+    def grid(self, points: int = 512, bounds: Bounds = None) -> tuple[list[Floats], Floats]:
+        """The density on an even grid: `values[i, j]` is at `axes[0][i]`, `axes[1][j]`.
+
+        The grid has `points` points a column, and covers the data, far outliers aside, wherever
+        `bounds` does not say otherwise.
+        """
+        density = self._fitted().density()
+        axes = density.axes(max(points, 0), intervals(bounds, self._names))
+        values = np.empty((points,) * len(axes))
+        density.on_grid(axes, values)
+        return [np.array(axis) for axis in axes], values
+
+    def info(self) -> dict[str, Any]:
+        """Exact counts of the rows used and skipped, and each column's range and mean."""
+        return self._fitted().info()
+
+    def save(self, path: str | os.PathLike[str], frozen: bool = False) -> None:
+        """Writes a .dsk file, atomically.
+
+        It holds some real rows, unless `frozen`: that saves the density alone, which can be
+        queried but not updated or merged.
+        """
+        self._fitted().save(path, frozen)
+
+    def __repr__(self) -> str:
+        if self._sketch is None:
+            return f"Density(method={self.method!r})"
+        info = self.info()
+        return f"<Density: {info['method']}, {len(self._names)} columns, {info['rows']} rows>"
+
+    def _threads(self) -> int:
+        if self.n_jobs is None or self.n_jobs == -1:
+            return 0
+        if self.n_jobs == 0:
+            raise Error("n_jobs must not be 0; None uses every core")
+        return self.n_jobs if self.n_jobs > 0 else max(1, (os.cpu_count() or 1) + 1 + self.n_jobs)
+
+    def _empty_sketch(self, names: list[str]) -> _core.Sketch:
+        declared = zip(names, intervals(self.bounds, names), steps(self.step, names), strict=True)
+        columns = [(name, low, high, step) for name, (low, high), step in declared]
+        seed = secrets.randbits(64) if self.random_state is None else int(self.random_state) % 2**64
+        sketch = _core.Sketch(columns, self.method, str(self.memory), seed)
+        sketch.set_threads(self._threads())
+        return sketch
+
+    def _fitted(self) -> _core.Sketch:
+        if self._sketch is None:
+            raise Error("the sketch has no rows yet; call fit or partial_fit first")
+        self._sketch.set_threads(self._threads())
+        return self._sketch
+
+    def _learn(
+        self,
+        sketch: _core.Sketch,
+        names: list[str],
+        table: _core.Table,
+        weights: ArrayLike | None,
+        warned: bool,
+    ) -> None:
+        left_out = sketch.update(
+            table, None if weights is None else _table.numbers(weights, "sample_weight")
+        )
+        self._sketch, self._names, self._warned = sketch, names, left_out
+        if left_out and not warned:
+            columns = self.info()["columns"]
+            missing = sum(column["missing"] for column in columns)
+            outside = sum(column["out_of_bounds"] for column in columns)
+            counts = {"missing or not finite": missing, "out of bounds": outside}
+            causes = ", ".join(f"{count} {cause}" for cause, count in counts.items() if count)
+            warnings.warn(f"values left out: {causes}", LeftOutWarning, stacklevel=3)
+
+    def _evaluate(self, X: Any, log: bool) -> Floats:
+        density = self._fitted().density()
+        parts: list[Floats] = []
+
+        def allocate(rows: int) -> Floats:
+            parts.append(np.empty(rows))
+            return parts[-1]
+
+        density.evaluate(_table.read(X, self._names)[0], log, allocate)
+        values = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0), *parts])
+        return values.reshape(())[()] if np.isscalar(X) else values
+
+    def _map_column(self, function: Any, given: ArrayLike, column: str | int | None) -> Floats:
+        density = self._fitted().density()
+        if column is None and len(self._names) > 1:
+            raise Error(f"the density has {len(self._names)} columns; say which with column=")
+        values = np.asarray(_table.numbers(given, "the argument"), np.float64, order="C")
+        if values.shape[1:] == (1,):
+            values = values[:, 0]
+        results = np.empty(values.shape)
+        function(density, index_of(column or 0, self._names), values, results)
+        return results[()]
+
+
+def load(path: str | os.PathLike[str]) -> Density:
+    """Reads a .dsk file, from `Density.save` or the command line."""
+    os.stat(path)  # A missing file raises what Python programs expect.
+    sketch = _core.Sketch.load(path)
+    columns, method, memory, seed = sketch.declaration()
+    bounds = [(low, high) for _, low, high, _ in columns]
+    density = Density(method, bounds, [c[3] for c in columns], memory=memory, random_state=seed)
+    density._sketch, density._names = sketch, [name for name, *_ in columns]
+    return density

@@ -1,0 +1,226 @@
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/unique_ptr.h>
+#include <nanobind/stl/vector.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "densketch/sketch.h"
+#include "table.h"
+
+namespace densketch::python {
+namespace {
+
+namespace nb = nanobind;
+
+using Values = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
+using Output = nb::ndarray<double, nb::c_contig, nb::device::cpu>;
+using ColumnTuple = std::tuple<std::string, double, double, std::optional<double>>;
+
+/// With the GIL released, Python threads could reach one sketch together.
+struct SharedSketch {
+  explicit SharedSketch(Sketch from) : sketch(std::move(from)) {}
+
+  template <class Work>
+  auto use(Work work) {
+    const nb::gil_scoped_release unlocked;
+    const std::scoped_lock guard(mutex);
+    return work(sketch);
+  }
+  Sketch copy() {
+    return use([](const Sketch& own) { return own; });
+  }
+
+  Sketch sketch;
+  std::mutex mutex;
+};
+
+Sketch make_sketch(const std::vector<ColumnTuple>& columns, std::string_view method,
+                   std::string_view memory, std::uint64_t seed) {
+  std::vector<ColumnSpec> specs;
+  specs.reserve(columns.size());
+  for (const auto& [name, low, high, step] : columns) specs.push_back({name, {low, high}, step});
+  return Sketch(std::move(specs),
+                {.method = parse_method(method), .memory = parse_memory(memory), .seed = seed});
+}
+
+void feed(Sketch& sketch, Table& table, const std::optional<Array>& weights) {
+  const auto mismatch = [] { return Error("sample_weight must have one weight for each row"); };
+  if (weights &&
+      (weights->ndim() != 1 || table.rows().value_or(weights->size()) != weights->size())) {
+    throw mismatch();
+  }
+  std::size_t done = 0;
+  table.for_each([&](Batch batch) {
+    if (weights) {
+      if (done + batch.rows > weights->size()) throw mismatch();
+      Column column = column_of(*weights);
+      column.data =
+          static_cast<const char*>(column.data) + static_cast<std::ptrdiff_t>(done) * column.stride;
+      batch.weights = column;
+    }
+    sketch.update(batch);
+    done += batch.rows;
+  });
+  if (weights && done != weights->size()) throw mismatch();
+}
+
+/// Returns whether the sketch has now left out any value.
+bool update(SharedSketch& shared, Table& table, const std::optional<Array>& weights) {
+  return shared.use([&](Sketch& sketch) {
+    if (table.rows()) {
+      feed(sketch, table, weights);
+    } else {
+      // A stream may fail halfway, and the sketch must then be as it was.
+      Sketch next = sketch;
+      feed(next, table, weights);
+      sketch = std::move(next);
+    }
+    return std::ranges::any_of(sketch.info().columns, [](const ColumnInfo& column) {
+      return column.missing + column.out_of_bounds > 0;
+    });
+  });
+}
+
+nb::dict info_of(SharedSketch& shared) {
+  const Info info = shared.use([](const Sketch& sketch) { return sketch.info(); });
+  nb::list columns;
+  for (const ColumnInfo& column : info.columns) {
+    nb::dict entry;
+    entry["name"] = column.spec.name;
+    entry["missing"] = column.missing;
+    entry["out_of_bounds"] = column.out_of_bounds;
+    entry["min"] = column.min;
+    entry["max"] = column.max;
+    entry["mean"] = column.mean;
+    columns.append(entry);
+  }
+  nb::dict result;
+  result["method"] = name_of(info.method);
+  result["frozen"] = info.frozen;
+  result["rows"] = info.rows;
+  result["skipped_rows"] = info.skipped_rows;
+  result["weightless_rows"] = info.weightless_rows;
+  result["held_rows"] = info.held_rows;
+  result["memory"] = info.memory;
+  result["columns"] = columns;
+  return result;
+}
+
+auto declaration_of(SharedSketch& shared) {
+  return shared.use([](const Sketch& sketch) {
+    std::vector<ColumnTuple> columns;
+    for (const ColumnSpec& column : sketch.columns()) {
+      columns.emplace_back(column.name, column.bounds.low, column.bounds.high, column.step);
+    }
+    const Options& options = sketch.options();
+    return std::tuple(columns, name_of(options.method), options.memory, options.seed);
+  });
+}
+
+nb::bytes bytes_of(SharedSketch& shared) {
+  const std::string bytes = shared.use([](const Sketch& sketch) { return sketch.to_bytes(); });
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
+void bind_sketch(nb::module_& module) {
+  nb::class_<SharedSketch>(module, "Sketch")
+      .def("__init__",
+           [](SharedSketch* self, const std::vector<ColumnTuple>& columns, std::string_view method,
+              std::string_view memory, std::uint64_t seed) {
+             new (self) SharedSketch(make_sketch(columns, method, memory, seed));
+           })
+      .def("update", update, nb::arg("table"), nb::arg("weights").none())
+      .def("merge",
+           [](SharedSketch& self, SharedSketch& other) {
+             // A copy, so that no thread holds two locks.
+             const Sketch theirs = other.copy();
+             self.use([&](Sketch& sketch) { sketch.merge(theirs); });
+           })
+      .def("info", info_of)
+      .def("declaration", declaration_of)
+      .def("set_threads",
+           [](SharedSketch& self, int threads) {
+             self.use([&](Sketch& sketch) { sketch.set_threads(threads); });
+           })
+      .def("density",
+           [](SharedSketch& self) {
+             return self.use([](const Sketch& sketch) { return sketch.density(); });
+           })
+      .def("save",
+           [](SharedSketch& self, const std::filesystem::path& path, bool frozen) {
+             self.use([&](const Sketch& sketch) {
+               frozen ? sketch.frozen().save(path) : sketch.save(path);
+             });
+           })
+      .def_static("load",
+                  [](const std::filesystem::path& path) {
+                    const nb::gil_scoped_release unlocked;
+                    return std::make_unique<SharedSketch>(Sketch::load(path));
+                  })
+      .def("__getstate__", bytes_of)
+      .def("__setstate__", [](SharedSketch& self, const nb::bytes& bytes) {
+        new (&self) SharedSketch(Sketch::from_bytes({bytes.c_str(), bytes.size()}));
+      });
+}
+
+/// Calls `allocate(rows)` for each batch's output, so that NumPy owns the results.
+void evaluate(const Density& density, Table& points, bool log, const nb::callable& allocate) {
+  const nb::gil_scoped_release unlocked;
+  points.for_each([&](const Batch& batch) {
+    double* out = nullptr;
+    {
+      const nb::gil_scoped_acquire locked;
+      out = nb::cast<Output>(allocate(batch.rows)).data();
+    }
+    log ? density.logpdf(batch, {out, batch.rows}) : density.pdf(batch, {out, batch.rows});
+  });
+}
+
+template <auto Function>
+void map_column(const Density& density, std::size_t column, const Values& in, const Output& out) {
+  const nb::gil_scoped_release unlocked;
+  (density.*Function)(column, {in.data(), in.size()}, {out.data(), out.size()});
+}
+
+void bind_density(nb::module_& module) {
+  nb::class_<Density>(module, "Density")
+      .def("evaluate", evaluate)
+      .def("axes",
+           [](const Density& density, std::size_t points,
+              const std::vector<std::pair<double, double>>& sides) {
+             std::vector<Interval> box;
+             box.reserve(sides.size());
+             for (const auto& [low, high] : sides) box.push_back({low, high});
+             return density.axes(points, box);
+           })
+      .def("on_grid",
+           [](const Density& density, const Axes& axes, const Output& out) {
+             const nb::gil_scoped_release unlocked;
+             density.pdf(axes, {out.data(), out.size()});
+           })
+      .def("cdf", map_column<&Density::cdf>)
+      .def("quantile", map_column<&Density::quantile>);
+}
+
+}  // namespace
+}  // namespace densketch::python
+
+NB_MODULE(_core, module) {
+  namespace nb = nanobind;
+  using namespace densketch::python;
+  module.attr("__version__") = DENSKETCH_VERSION;
+  const nb::exception<densketch::Error> error(module, "Error", PyExc_ValueError);
+  nb::class_<Table>(module, "Table")
+      .def(nb::init<std::vector<Array>>())
+      .def(nb::init<nb::capsule>())
+      .def("names", &Table::names)
+      .def("select", &Table::select);
+  bind_sketch(module);
+  bind_density(module);
+}

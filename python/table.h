@@ -1,0 +1,42 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "densketch/arrow_stream.h"
+
+namespace densketch::python {
+
+using Array = nanobind::ndarray<nanobind::ro, nanobind::device::cpu>;
+
+/// One column of a vector or a matrix, viewed in place.
+Column column_of(const Array& array, std::size_t index = 0);
+
+/// The caller's rows: NumPy arrays side by side, or chosen columns of an Arrow stream.
+class Table {
+ public:
+  explicit Table(std::vector<Array> arrays);
+  explicit Table(const nanobind::capsule& stream);
+
+  /// Of an Arrow stream.
+  std::vector<std::string> names() const { return reader_.value().names(); }
+  void select(std::vector<std::size_t> columns) { chosen_ = std::move(columns); }
+
+  /// Unknown for a stream.
+  std::optional<std::size_t> rows() const;
+  /// Needs no GIL.
+  void for_each(const std::function<void(const Batch&)>& visit);
+
+ private:
+  std::vector<Array> arrays_;
+  nanobind::object stream_;
+  std::optional<ArrowReader> reader_;
+  std::vector<std::size_t> chosen_;
+};
+
+}  // namespace densketch::python

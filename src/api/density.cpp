@@ -1,0 +1,106 @@
+#include "densketch/density.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "base/threads.h"
+#include "densketch/error.h"
+#include "estimate/model.h"
+
+namespace densketch {
+namespace {
+
+void check_width(std::string_view subject, std::size_t found, std::size_t wanted) {
+  if (found == wanted) return;
+  throw Error(std::string(subject) + " " + std::to_string(found) +
+              (found == 1 ? " column" : " columns") + ", and the density has " +
+              std::to_string(wanted));
+}
+
+void check_room(std::span<double> out, std::size_t results) {
+  if (out.size() == results) return;
+  throw Error("the output has room for " + std::to_string(out.size()) + " results, not " +
+              std::to_string(results));
+}
+
+void evaluate(const Model& model, int threads, const Batch& points, Scale scale,
+              std::span<double> out) {
+  check_width("the points have", points.columns.size(), model.marginals().size());
+  check_room(out, points.rows);
+  with_threads(threads, [&] { model.evaluate(points, scale, out.data()); });
+}
+
+void map_column(const Model& model, int threads, std::size_t column,
+                double (Marginal::*function)(double) const, std::span<const double> in,
+                std::span<double> out) {
+  if (column >= model.marginals().size()) throw Error("no column " + std::to_string(column));
+  check_room(out, in.size());
+  const Marginal& marginal = model.marginals()[column];
+  with_threads(threads, [&] {
+    for_ranges(in.size(), 2048, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) out[i] = (marginal.*function)(in[i]);
+    });
+  });
+}
+
+}  // namespace
+
+std::size_t size_of(const Axes& axes) {
+  std::size_t size = 1;
+  for (const auto& axis : axes) size *= axis.size();
+  return size;
+}
+
+Density::Density(std::shared_ptr<const Model> model, int threads)
+    : model_(std::move(model)), threads_(threads) {}
+
+std::size_t Density::columns() const { return model_->marginals().size(); }
+
+void Density::pdf(const Batch& points, std::span<double> out) const {
+  evaluate(*model_, threads_, points, Scale::linear, out);
+}
+
+void Density::logpdf(const Batch& points, std::span<double> out) const {
+  evaluate(*model_, threads_, points, Scale::log, out);
+}
+
+Axes Density::axes(std::size_t points, std::span<const Interval> box) const {
+  if (!box.empty()) check_width("the box has", box.size(), columns());
+  if (points < 2) throw Error("a grid needs at least 2 points a column");
+  if (std::pow(real(points), real(columns())) > real(max_grid_points)) {
+    throw Error("a grid of " + std::to_string(points) + " points along each of " +
+                std::to_string(columns()) + " columns is past the limit of " +
+                std::to_string(max_grid_points) + " in all");
+  }
+  Axes axes(columns(), std::vector<double>(points));
+  for (std::size_t j = 0; j < columns(); ++j) {
+    Interval side = model_->marginals()[j].view();
+    if (!box.empty() && !std::isinf(box[j].low)) side.low = box[j].low;
+    if (!box.empty() && !std::isinf(box[j].high)) side.high = box[j].high;
+    if (!(side.low < side.high)) throw Error("a side of the grid's box is empty");
+    for (std::size_t i = 0; i < points; ++i) {
+      axes[j][i] = std::lerp(side.low, side.high, real(i) / real(points - 1));
+    }
+  }
+  return axes;
+}
+
+void Density::pdf(const Axes& axes, std::span<double> out) const {
+  check_width("the grid has", axes.size(), columns());
+  check_room(out, size_of(axes));
+  if (!out.empty()) with_threads(threads_, [&] { model_->evaluate(axes, out.data()); });
+}
+
+void Density::cdf(std::size_t column, std::span<const double> x, std::span<double> out) const {
+  map_column(*model_, threads_, column, &Marginal::cdf, x, out);
+}
+
+void Density::quantile(std::size_t column, std::span<const double> p, std::span<double> out) const {
+  if (!std::ranges::all_of(p, [](double value) { return value >= 0 && value <= 1; })) {
+    throw Error("a quantile's probability must be from 0 to 1");
+  }
+  map_column(*model_, threads_, column, &Marginal::quantile, p, out);
+}
+
+}  // namespace densketch

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "summary/axis.h"
+
+namespace densketch {
+
+/// The density beyond one end of a curve: mass * scale / (scale + distance)^2, cut off at `reach`.
+/// It is heavy, so that no new row is impossible and farther always means less likely.
+struct Tail {
+  double edge = 0;
+  double mass = 0;
+  double scale = 1;
+  double reach = infinity;
+
+  double log_density(double distance) const;
+  /// The mass beyond a distance, and its inverse.
+  double beyond(double distance) const;
+  double distance_with(double mass_beyond) const;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive(edge, mass, scale, reach);
+  }
+};
+
+/// A smooth density of one variable: a cubic spline along an axis, between two tails.
+class Curve {
+ public:
+  Curve() = default;
+  /// Takes a coefficient for each node from -1 to nodes + 1, and tails, all in the same unit of
+  /// mass. It scales them to a total of 1, and sets each tail's scale to meet the spline.
+  Curve(Axis axis, std::vector<double> coefficients, Tail low, Tail high);
+
+  /// For a block of values, padded as a `Block`'s are.
+  void density(const double* x, std::size_t count, double* out) const;
+  /// Turns densities at `x`, of which this curve is a `share`, into their logarithms. Those that
+  /// underflowed in a tail are worked out again.
+  void take_logs(const double* x, std::size_t count, double share, double* densities) const;
+
+  double cdf(double x) const;
+  double quantile(double p) const;
+  /// Where the tails begin.
+  Interval body() const { return {low_.edge, high_.edge}; }
+  /// The greatest density, to within a cell.
+  double peak() const;
+  std::size_t bytes() const { return (coefficients_.size() + areas_.size()) * sizeof(double); }
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive(axis_, coefficients_, low_, high_);
+    archive.require(coefficients_.size() == axis_.nodes + 3);
+    if constexpr (Archive::reads) integrate();
+  }
+
+ private:
+  double log_tail(double x) const;
+  double position_of(double x) const;
+  /// The spline's height at a position, and its integral up to there.
+  double height(double position) const;
+  double area(double position) const;
+  void integrate();
+
+  Axis axis_;
+  std::vector<double> coefficients_;
+  Tail low_;
+  Tail high_;
+  /// Derived: the integral up to each node, and the positions where the tails begin.
+  std::vector<double> areas_;
+  Interval support_;
+};
+
+}  // namespace densketch

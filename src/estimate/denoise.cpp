@@ -1,0 +1,178 @@
+#include "estimate/denoise.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "base/numbers.h"
+#include "estimate/shrinkage.h"
+#include "estimate/wavelet.h"
+
+namespace densketch {
+namespace {
+
+/// Binomial windows over which the local mass, and the local energy, are averaged.
+constexpr std::array<float, 5> mass_window = {1 / 16.F, 4 / 16.F, 6 / 16.F, 4 / 16.F, 1 / 16.F};
+constexpr std::array<float, 9> energy_window = {1 / 256.F,  8 / 256.F,  28 / 256.F,
+                                                56 / 256.F, 70 / 256.F, 56 / 256.F,
+                                                28 / 256.F, 8 / 256.F,  1 / 256.F};
+
+/// The threshold is `base + slope * log2(places where noise could pass it)`. The slope falls with
+/// the rank, because the energy is then averaged over more coefficients.
+constexpr double threshold_base = 1.5;
+constexpr std::array<double, 4> threshold_slopes = {0.65, 0.3, 0.12, 0.07};
+/// Rows assumed in every window when judging noise. With far fewer, lone rows become spikes.
+constexpr double prior_rows = 0.25;
+/// Rows assumed in a window of 9 * 2^level cells a side, for the floor.
+constexpr double floor_rows = 0.75;
+
+/// Arrays of one size from one allocation, reused as they are released.
+class Scratch {
+ public:
+  Scratch(std::size_t size, std::size_t arrays) {
+    // An odd number of cache lines apart, so that the same index of two arrays shares no cache set.
+    const std::size_t pitch = round_up(size, 1024) + 80;
+    memory_.resize(pitch * arrays);
+    while (arrays-- > 0) free_.push_back(&memory_[arrays * pitch]);
+  }
+
+  float* take() {
+    float* array = free_.back();
+    free_.pop_back();
+    return array;
+  }
+  void release(float* array) { free_.push_back(array); }
+
+ private:
+  Buffer<float> memory_;
+  std::vector<float*> free_;
+};
+
+class Denoiser {
+ public:
+  Denoiser(const Field& counts, std::size_t levels)
+      : counts_(counts), levels_(levels), scratch_(counts.size(), levels + 2 * counts.rank() + 6) {}
+
+  Denoised run() {
+    Denoised result{Field(counts_.shape), Field(counts_.shape)};
+    std::ranges::fill(result.floor.values, 0.0F);
+    float* mass = copy_of(counts_.values.data());
+    float* coarse = copy_of(counts_.values.data());
+    std::vector<float*> details;
+    precision_ = scratch_.take();
+    for (level_ = 0; level_ < levels_; ++level_) {
+      for (std::size_t j = 0; j < rank(); ++j) replace(mass, window(mass_window, j));
+      const double floor_mass = floor_rows / volume(9 * real(spacing()));
+      add_squared_precision(view(mass), static_cast<float>(floor_mass), result.floor.values.data());
+      set_noise(mass);
+      details.push_back(kept_detail(coarse, 0, 1, true));
+      scratch_.release(std::exchange(coarse, next_coarse_));
+    }
+    while (level_-- > 0) {
+      for (std::size_t j = 0; j + 1 < rank(); ++j) replace(coarse, synthesis(smooth_filter, j));
+      accumulate(details[level_], synthesis(smooth_filter, rank() - 1), coarse);
+      coarse = details[level_];
+    }
+    std::ranges::copy(view(coarse), result.mean.values.begin());
+    inverse_root(result.floor.values);
+    return result;
+  }
+
+ private:
+  std::size_t rank() const { return counts_.rank(); }
+  std::size_t spacing() const { return std::size_t{1} << level_; }
+  double volume(double side) const { return std::pow(side, real(rank())); }
+  std::span<float> view(float* array) const { return {array, counts_.size()}; }
+
+  Filter window(std::span<const float> taps, std::size_t dimension) const {
+    const auto step = static_cast<std::ptrdiff_t>(spacing() * counts_.stride(dimension));
+    return {taps, -step * static_cast<std::ptrdiff_t>(taps.size() / 2), step};
+  }
+  Filter synthesis(const WaveletFilter& filter, std::size_t dimension) const {
+    return filter.at(level_, counts_.stride(dimension)).adjoint();
+  }
+
+  float* copy_of(const float* values) {
+    float* copy = scratch_.take();
+    std::copy_n(values, counts_.size(), copy);
+    return copy;
+  }
+  float* filtered(float* in, const Filter& filter) {
+    float* out = scratch_.take();
+    apply(filter, view(in), out);
+    return out;
+  }
+  void replace(float*& array, const Filter& filter) {
+    scratch_.release(std::exchange(array, filtered(array, filter)));
+  }
+  /// Adds a filtered array, which is then released, to a sum that may still be null.
+  void accumulate(float*& sum, const Filter& filter, float* in) {
+    if (sum == nullptr) {
+      sum = filtered(in, filter);
+    } else {
+      apply_and_add(filter, view(in), sum);
+    }
+    scratch_.release(in);
+  }
+
+  void set_noise(float* mass) {
+    const double cells = volume(2 * real(spacing()));
+    const Moments moments = moments_of(view(mass));
+    const double places =
+        moments.squares > 0 ? moments.sum * moments.sum / (cells * moments.squares) : 0;
+    threshold_ =
+        static_cast<float>(threshold_base + threshold_slopes[rank() - 1] * std::log2(1 + places));
+    noise_precision(view(mass), static_cast<float>(prior_rows / cells), precision_);
+  }
+
+  /// Splits `in` into bands along this and the later dimensions, shrinks them, and returns the sum
+  /// of what survives, transformed back; null if nothing does. Going depth first lets bands share
+  /// their filtering. The band that is smooth along every dimension goes to `next_coarse_`.
+  float* kept_detail(float* in, std::size_t dimension, double noise, bool smooth_so_far) {
+    float* sum = nullptr;
+    for (const WaveletFilter* filter : {&smooth_filter, &detail_filter}) {
+      float* band = filtered(in, filter->at(level_, counts_.stride(dimension)));
+      const double band_noise = noise * filter->noise(level_) / (2 * real(spacing()));
+      const bool smooth = smooth_so_far && filter == &smooth_filter;
+      if (dimension + 1 < rank()) {
+        scratch_.release(std::exchange(band, kept_detail(band, dimension + 1, band_noise, smooth)));
+      } else if (smooth) {
+        next_coarse_ = std::exchange(band, nullptr);
+      } else if (!shrink_band(band, band_noise)) {
+        scratch_.release(std::exchange(band, nullptr));
+      }
+      if (band != nullptr) accumulate(sum, synthesis(*filter, dimension), band);
+    }
+    return sum;
+  }
+
+  /// Returns whether any coefficient survives. Most fine bands are all noise, and since averaging
+  /// cannot raise the greatest energy, that often shows before the last dimension.
+  bool shrink_band(float* band, double noise) {
+    float* energy = scratch_.take();
+    signal_energy(view(band), precision_, static_cast<float>(1 / noise), energy);
+    bool survives = true;
+    for (std::size_t j = rank(); survives && j-- > 0;) {
+      replace(energy, window(energy_window, j));
+      survives = exceeds(view(energy), threshold_);
+    }
+    if (survives) shrink(view(band), energy, threshold_);
+    scratch_.release(energy);
+    return survives;
+  }
+
+  const Field& counts_;
+  std::size_t levels_;
+  Scratch scratch_;
+  std::size_t level_ = 0;
+  float threshold_ = 0;
+  float* precision_ = nullptr;
+  float* next_coarse_ = nullptr;
+};
+
+}  // namespace
+
+Denoised denoise(const Field& counts, std::size_t levels) { return Denoiser(counts, levels).run(); }
+
+}  // namespace densketch

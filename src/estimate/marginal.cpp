@@ -1,0 +1,180 @@
+#include "estimate/marginal.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/sort.h"
+#include "densketch/error.h"
+#include "estimate/curve_fit.h"
+#include "summary/placement.h"
+
+namespace densketch {
+namespace {
+
+/// An unrounded atom's box hides at most this share of the smooth mass.
+constexpr double atom_overlap = 1e-3;
+/// A rounded column is discrete, whole or not, if one value holds this share of the rows.
+constexpr double discrete_share = 0.1;
+/// How far from a site, in units, a discrete value may be: rounding error, even in float32.
+constexpr double unit_tolerance = 1e-5;
+
+double discrete_unit(const ColumnTally& tally, double step, std::span<const double> sample) {
+  const double otherwise = tally.whole ? 1 : 0;
+  if (step <= otherwise) return otherwise;
+  std::vector<double> sites;
+  for (const double value : sample) {
+    if (!(value >= tally.min && value <= tally.max)) continue;
+    const double site = (value - tally.min) / step;
+    if (std::abs(site - std::rint(site)) > unit_tolerance) return otherwise;
+    sites.push_back(std::rint(site));
+  }
+  if (tally.whole) return step == std::floor(step) ? step : 1;
+  sort_values(sites);
+  const auto heavy = [&](Repeat site) { return site.count >= discrete_share * real(sites.size()); };
+  return std::ranges::any_of(repeats_in(sites), heavy) ? step : 0;
+}
+
+double atom_width(const Curve& curve, const Ties& ties) {
+  if (ties.step > 0) return ties.step;
+  double width = atom_overlap / curve.peak();
+  for (const double a : ties.atoms) {
+    for (const double b : ties.atoms) width = a < b ? std::min(width, (b - a) / 2) : width;
+  }
+  return width;
+}
+
+Interval box_round(double value, double width, double step, Interval bounds, Interval range) {
+  const double half = std::max(width / 2, 4e-16 * std::abs(value));
+  Interval box{value - half, value + half};
+  // At an end of the data the box lies inside them, so a heap of zeros puts no mass below zero.
+  if (step == 0 && range.width() > 0 && value == range.low) box = {value, value + 2 * half};
+  return {std::max(box.low, bounds.low), std::min(box.high, std::nextafter(bounds.high, infinity))};
+}
+
+double rescale(double x, Interval from, Interval to) {
+  return to.low + (x - from.low) / from.width() * to.width();
+}
+
+}  // namespace
+
+Marginal::Marginal(const Grid& grid, const ColumnTally& tally, Interval bounds,
+                   std::span<const double> sample)
+    : range_{tally.min, tally.max} {
+  const Dimension& dimension = grid.frame().dimensions[0];
+  const Ties& ties = dimension.ties;
+  std::vector<double> counts(grid.sums().begin(), grid.sums().end());
+  const double rows_per_weight = grid.rows_per_weight();
+  for (double& count : counts) count *= rows_per_weight;
+  const auto nodes = std::span(counts).first(dimension.axis.nodes);
+  curve_ = fit_curve({dimension.axis, nodes, grid.blur(0), range_of(tally, ties.step), bounds});
+
+  // Even if every row so far is an atom, the next may not be.
+  smooth_mass_ = std::max(0.5, std::reduce(nodes.begin(), nodes.end()));
+  const double rows = std::reduce(counts.begin() + std::ssize(nodes), counts.end(), smooth_mass_);
+  smooth_mass_ /= rows;
+  const double width = ties.atoms.empty() ? 0 : atom_width(curve_, ties);
+  for (std::size_t k = 0; k < ties.atoms.size(); ++k) {
+    const double value = ties.atoms[k];
+    atoms_.push_back({value, counts[nodes.size() + k] / rows,
+                      box_round(value, width, ties.step, bounds, range_)});
+  }
+  std::ranges::sort(atoms_, {}, &Atom::value);
+  unit_ = discrete_unit(tally, ties.step, sample);
+  find_ends();
+}
+
+void Marginal::find_ends() {
+  ends_ = {smooth_mass_ * curve_.cdf(range_.low - unit_ / 2), open_cdf(range_.high)};
+  const double middle = (ends_.low + ends_.high) / 2;
+  unfolded_ = {std::min(2 * ends_.low, middle), std::max(2 * ends_.high - 1, middle)};
+}
+
+void Marginal::density(const double* x, std::size_t count, Scale scale, double* out) const {
+  curve_.density(x, count, out);
+  if (!atoms_.empty()) {
+    for (std::size_t i = 0; i < count; ++i) out[i] *= smooth_mass_;
+  }
+  for (const Atom atom : atoms_) {
+    const double height = atom.mass / atom.box.width();
+    for (std::size_t i = 0; i < count; ++i) out[i] += atom.holds(x[i]) ? height : 0;
+  }
+  if (scale == Scale::log) curve_.take_logs(x, count, smooth_mass_, out);
+}
+
+double Marginal::integral(double x) const {
+  double mass = smooth_mass_ * curve_.cdf(x);
+  for (const Atom& atom : atoms_) {
+    mass += atom.mass * std::clamp(rescale(x, atom.box, {0, 1}), 0.0, 1.0);
+  }
+  return mass;
+}
+
+double Marginal::open_cdf(double x) const {
+  const double site = unit_ > 0 ? std::floor((x - range_.low) / unit_ + unit_tolerance) : 0;
+  double mass = smooth_mass_ * curve_.cdf(unit_ > 0 ? range_.low + (site + 0.5) * unit_ : x);
+  for (const Atom& atom : atoms_) mass += atom.value <= x ? atom.mass : 0;
+  return mass;
+}
+
+double Marginal::cdf(double x) const {
+  if (std::isnan(x)) return x;
+  if (x < range_.low) return 0;
+  if (x >= range_.high) return 1;
+  const double mass = open_cdf(x);
+  if (mass < unfolded_.low) return rescale(mass, {ends_.low, unfolded_.low}, {0, unfolded_.low});
+  if (mass > unfolded_.high) {
+    return rescale(mass, {unfolded_.high, ends_.high}, {unfolded_.high, 1});
+  }
+  return mass;
+}
+
+double Marginal::smooth_quantile(double mass) const {
+  const double x = curve_.quantile(std::min(mass / smooth_mass_, 1.0));
+  if (unit_ == 0) return x;
+  return range_.low + unit_ * std::ceil((x - range_.low) / unit_ - 0.5 - unit_tolerance);
+}
+
+double Marginal::quantile(double p) const {
+  if (p == 0) return range_.low;
+  if (p == 1) return range_.high;
+  double mass = p;
+  if (p < unfolded_.low) mass = rescale(p, {0, unfolded_.low}, {ends_.low, unfolded_.low});
+  if (p > unfolded_.high) mass = rescale(p, {unfolded_.high, 1}, {unfolded_.high, ends_.high});
+
+  Interval between = range_;
+  double atoms_below = 0;
+  for (const Atom& atom : atoms_) {
+    if (mass <= open_cdf(atom.value)) {
+      between.high = atom.value;
+      break;
+    }
+    between.low = atom.value;
+    atoms_below += atom.mass;
+  }
+  return std::clamp(smooth_quantile(mass - atoms_below), between.low, between.high);
+}
+
+Interval Marginal::view() const {
+  const Interval most{quantile(0.01), quantile(0.99)};
+  Interval core{quantile(0.001), quantile(0.999)};
+  if (most.width() > 0) {
+    core = {std::max(core.low, most.low - most.width()),
+            std::min(core.high, most.high + most.width())};
+  }
+  Interval body = curve_.body();
+  for (const Atom& atom : atoms_) {
+    body = {std::min(body.low, atom.box.low), std::max(body.high, atom.box.high)};
+  }
+  if (core.width() == 0) return body;
+  const double margin = std::max(core.width() / 4, unit_);
+  return {std::max(core.low - margin, body.low), std::min(core.high + margin, body.high)};
+}
+
+const Atom& Marginal::atom_at(double value) const {
+  const auto atom = std::ranges::find(atoms_, value, &Atom::value);
+  if (atom == atoms_.end()) throw Error("the sketch is corrupt: its grids disagree");
+  return *atom;
+}
+
+}  // namespace densketch

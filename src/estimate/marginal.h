@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "estimate/curve.h"
+#include "summary/grid.h"
+#include "summary/tally.h"
+
+namespace densketch {
+
+/// Whether densities are given as they are, or as logarithms.
+enum class Scale : std::uint8_t { linear, log };
+
+/// A value with a mass of its own. In the density it is a narrow box.
+struct Atom {
+  double value = 0;
+  double mass = 0;
+  Interval box = {};
+
+  bool holds(double x) const { return box.low <= x && x < box.high; }
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive(value, mass, box.low, box.high);
+  }
+};
+
+/// The distribution of one column: a smooth curve, and atoms.
+class Marginal {
+ public:
+  Marginal() = default;
+  /// `sample` is the pool's values of the column.
+  Marginal(const Grid& grid, const ColumnTally& tally, Interval bounds,
+           std::span<const double> sample);
+
+  /// For a block of values, padded as a `Block`'s are.
+  void density(const double* x, std::size_t count, Scale scale, double* out) const;
+  /// The integral of the density up to x.
+  double integral(double x) const;
+
+  /// P(X <= x) and its inverse. They differ from the integral in three ways. An atom is a jump. A
+  /// discrete column steps at its values. And the row or so of mass beyond the least and greatest
+  /// value is folded inside them, so that quantiles stay within the data.
+  double cdf(double x) const;
+  double quantile(double p) const;
+
+  /// An interval that shows the bulk: all of the data unless some lie far out.
+  Interval view() const;
+  const Atom& atom_at(double value) const;
+  std::size_t bytes() const { return curve_.bytes(); }
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive(curve_, smooth_mass_, atoms_, range_.low, range_.high, unit_);
+    if constexpr (Archive::reads) find_ends();
+  }
+
+ private:
+  /// P(X <= x) before the ends are folded in.
+  double open_cdf(double x) const;
+  double smooth_quantile(double mass) const;
+  void find_ends();
+
+  Curve curve_;
+  double smooth_mass_ = 1;
+  /// In order of value.
+  std::vector<Atom> atoms_;
+  Interval range_;
+  /// The spacing of a discrete column's values, or 0.
+  double unit_ = 0;
+  /// Derived: `open_cdf` at the ends of the range, and the interval that folding leaves alone.
+  Interval ends_;
+  Interval unfolded_;
+};
+
+}  // namespace densketch

@@ -1,0 +1,74 @@
+#include "estimate/model.h"
+
+#include <algorithm>
+
+#include "base/threads.h"
+
+namespace densketch {
+namespace {
+
+/// The fewest points that are worth a thread of their own.
+constexpr std::size_t point_grain = 8 * block_rows;
+
+}  // namespace
+
+Model::Model(const Summary& summary, const Tally& tally, std::span<const ColumnSpec> columns)
+    : marginals_(columns.size()) {
+  const Pool& pool = summary.pool();
+  for_each_task(columns.size(), [&](std::size_t j) {
+    marginals_[j] = Marginal(summary.marginals()[j], tally.columns[j], columns[j].bounds,
+                             pool.rows().columns[j]);
+  });
+  if (summary.joint() != nullptr) {
+    joint_.emplace(*summary.joint(), marginals_);
+  } else if (columns.size() > 1) {
+    copula_.emplace(pool.weighted_rows(), marginals_);
+  }
+}
+
+void Model::evaluate(const Block& points, Scale scale, double* out) const {
+  if (joint_) {
+    joint_->evaluate(marginals_, points, scale, out);
+  } else if (copula_) {
+    copula_->evaluate(marginals_, points, scale, out);
+  } else {
+    marginals_[0].density(points.columns[0], points.rows, scale, out);
+  }
+}
+
+void Model::evaluate(const Batch& points, Scale scale, double* out) const {
+  for_ranges(points.rows, point_grain, [&](std::size_t begin, std::size_t end) {
+    BlockArray<double> densities{};
+    BlockReader(points).for_each(begin, end, [&](const Block& block, std::size_t first) {
+      evaluate(block, scale, densities.data());
+      std::copy_n(densities.begin(), block.rows, out + first);
+    });
+  });
+}
+
+void Model::evaluate(const Axes& grid, double* out) const {
+  if (joint_) {
+    joint_->evaluate(marginals_, grid, out);
+    return;
+  }
+  for_ranges(size_of(grid), point_grain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t first = begin; first < end; first += point_grain) {
+      Rows points(grid.size());
+      std::size_t stride = 1;
+      for (std::size_t j = grid.size(); j-- > 0; stride *= grid[j].size()) {
+        for (std::size_t i = first; i < std::min(end, first + point_grain); ++i) {
+          points.columns[j].push_back(grid[j][i / stride % grid[j].size()]);
+        }
+      }
+      evaluate(points.batch(), Scale::linear, out + first);
+    }
+  });
+}
+
+std::size_t Model::bytes() const {
+  std::size_t total = (joint_ ? joint_->bytes() : 0) + (copula_ ? copula_->bytes() : 0);
+  for (const Marginal& marginal : marginals_) total += marginal.bytes();
+  return total;
+}
+
+}  // namespace densketch

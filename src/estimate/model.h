@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "estimate/copula.h"
+#include "estimate/joint.h"
+#include "summary/summary.h"
+
+namespace densketch {
+
+/// A fitted density: a marginal for each column and, for several, how they depend on one another.
+class Model {
+ public:
+  Model() = default;
+  /// The summary must be settled, and every column must have a value.
+  Model(const Summary& summary, const Tally& tally, std::span<const ColumnSpec> columns);
+
+  void evaluate(const Batch& points, Scale scale, double* out) const;
+  void evaluate(const Axes& grid, double* out) const;
+
+  std::span<const Marginal> marginals() const { return marginals_; }
+  std::size_t bytes() const;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive(marginals_, joint_, copula_);
+    archive.require(marginals_.size() == (joint_ ? joint_->rank() : copula_ ? copula_->rank() : 1));
+  }
+
+ private:
+  /// `out` is padded as a block is.
+  void evaluate(const Block& points, Scale scale, double* out) const;
+
+  std::vector<Marginal> marginals_;
+  std::optional<Joint> joint_;
+  std::optional<Copula> copula_;
+};
+
+}  // namespace densketch

@@ -1,0 +1,151 @@
+#include "estimate/spline.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "estimate/spline.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "summary/axis-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace densketch::HWY_NAMESPACE {
+
+/// The weights of nodes i - 1 to i + 2 at position i + f.
+template <class D>
+HWY_INLINE std::array<hn::Vec<D>, 4> basis(D d, hn::Vec<D> f) {
+  const auto constant = [&](double value)
+                            HWY_ATTR { return hn::Set(d, static_cast<hn::TFromD<D>>(value)); };
+  const auto outer = [&](auto z)
+                         HWY_ATTR { return hn::Mul(hn::Mul(z, z), hn::Mul(z, constant(1.0 / 6))); };
+  const auto inner = [&](auto z) HWY_ATTR {
+    return hn::MulAdd(hn::Mul(z, z), hn::MulAdd(z, constant(0.5), constant(-1)), constant(2.0 / 3));
+  };
+  const auto g = hn::Sub(constant(1), f);
+  return {outer(g), inner(f), inner(g), outer(f)};
+}
+
+void place(const Axis& axis, const double* x, std::size_t count, Interval range, double* out,
+           double* slopes) {
+  positions(axis, x, count, range, out, slopes);
+}
+
+void spline_at(const double* coefficients, const double* positions, std::size_t count,
+               double* out) {
+  const Doubles d;
+  const hn::RebindToSigned<Doubles> di;
+  const hn::Rebind<std::int32_t, Doubles> narrow;
+  for (std::size_t i = 0; i < round_up(count, max_lanes); i += hn::Lanes(d)) {
+    const auto position = hn::LoadU(d, positions + i);
+    const auto node = hn::Floor(position);
+    const auto index = hn::PromoteTo(di, hn::DemoteTo(narrow, node));
+    const auto weights = basis(d, hn::Sub(position, node));
+    auto sum = hn::Zero(d);
+    for (std::size_t k = 0; k < 4; ++k) {
+      sum = hn::MulAdd(weights[k], hn::GatherIndex(d, coefficients + k, index), sum);
+    }
+    hn::StoreU(sum, d, out + i);
+  }
+}
+
+void make_stencils(const double* positions, std::size_t count, Stencils& out) {
+  const Doubles d;
+  const hn::Rebind<float, Doubles> narrow;
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    const auto position = hn::LoadU(d, positions + i);
+    const auto node = hn::Floor(position);
+    store_as(hn::Sub(node, hn::Set(d, 1.0)), &out.first[i]);
+    const auto w = basis(narrow, hn::DemoteTo(narrow, hn::Sub(position, node)));
+    hn::StoreInterleaved4(w[0], w[1], w[2], w[3], narrow, &out.weights[4 * i]);
+  }
+}
+
+using Quad = hn::CappedTag<float, 4>;
+
+/// Sums over all dimensions but the last, whose four entries are adjacent and make the lanes.
+template <std::size_t Outer>
+HWY_INLINE hn::Vec<Quad> fold(const float* corner, const std::size_t* strides,
+                              const Stencils* stencils, std::size_t point) {
+  const Quad d;
+  if constexpr (Outer == 0) {
+    return hn::LoadU(d, corner);
+  } else {
+    auto sum = hn::Zero(d);
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < 4; ++k) {
+      const auto inner = fold<Outer - 1>(corner + k * *strides, strides + 1, stencils + 1, point);
+      sum = hn::MulAdd(hn::Set(d, stencils->weights[4 * point + k]), inner, sum);
+    }
+    return sum;
+  }
+}
+
+template <std::size_t Rank>
+void contract_in(const float* table, const std::size_t* strides, const Stencils* stencils,
+                 std::size_t count, double* out) {
+  const Quad d;
+  for (std::size_t i = 0; i < count; ++i) {
+    const float* corner = table;
+    for (std::size_t j = 0; j < Rank; ++j) corner += stencils[j].first[i] * strides[j];
+    auto sum = hn::Zero(d);
+    for (std::size_t lane = 0; lane < 4; lane += hn::Lanes(d)) {
+      sum = hn::MulAdd(fold<Rank - 1>(corner + lane, strides, stencils, i),
+                       hn::Load(d, &stencils[Rank - 1].weights[4 * i + lane]), sum);
+    }
+    out[i] = hn::GetLane(hn::SumOfLanes(d, sum));
+  }
+}
+
+void contract(const float* table, std::span<const std::size_t> strides, const Stencils* stencils,
+              std::size_t count, double* out) {
+  constexpr std::array by_rank = {contract_in<1>, contract_in<2>, contract_in<3>, contract_in<4>};
+  by_rank[strides.size() - 1](table, strides.data(), stencils, count, out);
+}
+
+void take_logs(double* values, std::size_t count) {
+  const Doubles d;
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    // Highway's logarithm is defined for positive finite numbers only.
+    const auto x = hn::LoadU(d, values + i);
+    const auto rest = hn::IfThenElse(hn::Eq(x, hn::Zero(d)), hn::Set(d, -infinity), x);
+    const auto defined = hn::And(hn::Gt(x, hn::Zero(d)), hn::Lt(x, hn::Set(d, infinity)));
+    hn::StoreU(hn::IfThenElse(defined, hn::Log(d, x), rest), d, values + i);
+  }
+}
+
+}  // namespace densketch::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace densketch {
+
+HWY_EXPORT(place);
+HWY_EXPORT(spline_at);
+HWY_EXPORT(make_stencils);
+HWY_EXPORT(contract);
+HWY_EXPORT(take_logs);
+
+void place(const Axis& axis, const double* x, std::size_t count, Interval range, double* positions,
+           double* slopes) {
+  HWY_DYNAMIC_DISPATCH(place)(axis, x, count, range, positions, slopes);
+}
+
+void spline_at(const double* coefficients, const double* positions, std::size_t count,
+               double* out) {
+  HWY_DYNAMIC_DISPATCH(spline_at)(coefficients, positions, count, out);
+}
+
+void make_stencils(const double* positions, std::size_t count, Stencils& out) {
+  HWY_DYNAMIC_DISPATCH(make_stencils)(positions, count, out);
+}
+
+void contract(const float* table, std::span<const std::size_t> strides, const Stencils* stencils,
+              std::size_t count, double* out) {
+  HWY_DYNAMIC_DISPATCH(contract)(table, strides, stencils, count, out);
+}
+
+void take_logs(double* values, std::size_t count) {
+  HWY_DYNAMIC_DISPATCH(take_logs)(values, count);
+}
+
+}  // namespace densketch
+#endif

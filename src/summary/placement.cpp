@@ -1,0 +1,175 @@
+#include "summary/placement.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/sort.h"
+#include "summary/axis_fit.h"
+#include "summary/binning.h"
+#include "summary/shear.h"
+
+namespace densketch {
+namespace {
+
+/// The crowding that a linear axis may have. A coarse axis is warped unless its data are as even as
+/// a normal's; a fine one can afford more.
+constexpr double marginal_crowding = 16;
+constexpr double least_crowding = 3;
+constexpr double nodes_per_crowding = 64;
+/// The far rows that a joint axis may leave off each end, as a share of an average cell's.
+constexpr double trimmed_cells = 0.25;
+/// Room beside the data, as a share of their extent. Cells are dearer in a joint grid.
+constexpr double marginal_margin = 1.0 / 8;
+constexpr double joint_margin = 1.0 / 16;
+
+/// Few rows make a wide estimate, which needs more room.
+double margin_for(std::uint64_t rows, double least) {
+  return std::max(least, 1 / std::sqrt(real(rows) + 1));
+}
+
+/// A table of whole numbers and their counts has no repeated rows, yet stands for one that has.
+void count_by_weight(std::vector<Repeat>& repeats, std::span<const double> values,
+                     std::span<const double> weights) {
+  if (!std::ranges::all_of(weights, [](double weight) { return weight == std::floor(weight); })) {
+    return;
+  }
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const auto repeat = std::ranges::lower_bound(repeats, values[i], {}, &Repeat::value);
+    if (repeat != repeats.end() && repeat->value == values[i]) repeat->count += weights[i] - 1;
+  }
+}
+
+Ties ties_of(const Evidence& evidence, std::size_t column, std::span<const double> sorted,
+             const Ties& earlier) {
+  std::vector<Repeat> repeats = repeats_in(sorted);
+  const std::optional<double> declared = evidence.columns[column].step;
+  const double step = declared ? *declared : find_step(repeats);
+  const ColumnTally& tally = evidence.tally.columns[column];
+  if (step == 0 && tally.whole && sorted.size() == tally.present) {
+    count_by_weight(repeats, evidence.sample.columns[column], evidence.sample.weights);
+  }
+  return {step, find_atoms(repeats, step, earlier)};
+}
+
+void add_dither(std::vector<double>& values, const Dimension& dimension) {
+  const Dither dither(dimension.column, 0);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] += dimension.ties.step * dither(i);
+}
+
+/// What the nodes of a dimension would receive of a sorted sample.
+std::vector<double> smooth_part(std::vector<double> sorted, const Dimension& dimension) {
+  for (const double atom : dimension.ties.atoms) {
+    const auto run = std::ranges::equal_range(sorted, atom);
+    sorted.erase(run.begin(), run.end());
+  }
+  if (dimension.ties.step > 0) {
+    add_dither(sorted, dimension);
+    sort_values(sorted);
+  }
+  return sorted;
+}
+
+std::vector<std::vector<double>> complete_rows(const Rows& sample,
+                                               std::span<const Dimension> dimensions) {
+  std::vector<std::vector<double>> columns(dimensions.size());
+  for (auto& column : columns) column.reserve(sample.size());
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    const auto present = [&](const Dimension& dimension) {
+      return dimension.usable.contains(sample.columns[dimension.column][i]);
+    };
+    if (!std::ranges::all_of(dimensions, present)) continue;
+    for (std::size_t j = 0; j < dimensions.size(); ++j) {
+      columns[j].push_back(sample.columns[dimensions[j].column][i]);
+    }
+  }
+  return columns;
+}
+
+}  // namespace
+
+Interval range_of(const ColumnTally& column, double step) {
+  if (column.present == 0) return {0, 0};
+  return {column.min - step / 2, column.max + step / 2};
+}
+
+Frame place_marginal(const Evidence& evidence, std::size_t column, const Frame* current) {
+  const Dimension* old = current != nullptr ? current->dimensions.data() : nullptr;
+  Dimension dimension{.column = column, .usable = usable_values(evidence.columns[column])};
+  std::vector<double> sorted = std::move(complete_rows(evidence.sample, {&dimension, 1})[0]);
+  sort_values(sorted);
+  dimension.ties = ties_of(evidence, column, sorted, old != nullptr ? old->ties : Ties());
+
+  const ColumnTally& tally = evidence.tally.columns[column];
+  const std::size_t most_nodes = evidence.budget.marginal_nodes;
+  const std::size_t least_nodes = std::clamp<std::size_t>(tally.present, 512, 4096);
+  const AxisDemand demand{.least_nodes = std::min(least_nodes, most_nodes),
+                          .most_nodes = std::min(4 * least_nodes, most_nodes),
+                          .tolerated_crowding = marginal_crowding,
+                          .range = range_of(tally, dimension.ties.step),
+                          .margin = margin_for(tally.present, marginal_margin)};
+  dimension.axis = fit_axis(smooth_part(std::move(sorted), dimension), demand,
+                            old != nullptr ? &old->axis : nullptr);
+  return {{dimension}};
+}
+
+Frame place_joint(const Evidence& evidence, std::span<const Frame> marginals,
+                  const Frame* current) {
+  Frame frame;
+  for (const Frame& marginal : marginals) frame.dimensions.push_back(marginal.dimensions[0]);
+  std::vector<std::vector<double>> values = complete_rows(evidence.sample, frame.dimensions);
+  std::vector<std::vector<double>> dithered = values;
+  const std::size_t nodes = evidence.budget.joint_nodes(evidence.tally.used);
+
+  for (std::size_t j = 0; j < frame.rank(); ++j) {
+    Dimension& dimension = frame.dimensions[j];
+    const Dimension* old = current != nullptr ? &current->dimensions[j] : nullptr;
+    add_dither(dithered[j], dimension);
+    AxisDemand demand{.least_nodes = nodes,
+                      .most_nodes = nodes,
+                      .tolerated_crowding = least_crowding + real(nodes) / nodes_per_crowding,
+                      .trim = trimmed_cells / real(nodes),
+                      .margin = margin_for(evidence.tally.used, joint_margin)};
+
+    // Only a marginal can keep a column exactly within its bounds.
+    Shear shear;
+    if (evidence.columns[j].bounds == Interval()) {
+      shear = fit_shear({dithered.data(), j + 1}, old != nullptr ? &old->shear : nullptr);
+    }
+    dimension.shear = shear.multiples;
+    std::vector<double>& atoms = dimension.ties.atoms;
+    atoms.resize(dimension.shear.empty() ? std::min(atoms.size(), evidence.budget.joint_slots) : 0);
+    if (dimension.shear.empty()) {
+      demand.range = range_of(evidence.tally.columns[j], dimension.ties.step);
+      sort_values(values[j]);
+      shear.residuals = smooth_part(std::move(values[j]), dimension);
+    }
+    const bool comparable = old != nullptr && old->shear == dimension.shear;
+    dimension.axis =
+        fit_axis(std::move(shear.residuals), demand, comparable ? &old->axis : nullptr);
+  }
+  return frame;
+}
+
+double strain(const Frame& frame, const Rows& sample) {
+  Batch rows = sample.batch();
+  rows.weights.reset();
+  const std::size_t nodes = frame.dimensions[0].axis.nodes;
+  std::vector<float> fill(frame.dimensions[0].extent(), 0);
+  double beyond = 0;
+  Located located;
+  BlockReader(rows).for_each(0, rows.rows, [&](const Block& block, std::size_t first) {
+    locate(frame, block, first, located);
+    for (std::size_t j = 0; j < frame.rank(); ++j) {
+      const auto last = static_cast<float>(frame.dimensions[j].axis.last());
+      for (std::size_t i = 0; i < block.rows; ++i) {
+        const float position = located.positions[j][i];
+        if (located.weights[i] == 0) continue;
+        if (frame.rank() == 1) fill[static_cast<std::size_t>(position)] += 1;
+        if (position == 0 || position == last) beyond += 1;
+      }
+    }
+  });
+  return frame.rank() == 1 ? std::ranges::max(std::span(fill).first(nodes)) : beyond;
+}
+
+}  // namespace densketch

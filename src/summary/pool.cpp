@@ -1,0 +1,142 @@
+#include "summary/pool.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "base/random.h"
+#include "summary/block.h"
+
+namespace densketch {
+namespace {
+
+constexpr std::uint32_t segment_rows = 256;
+
+/// Calls `visit(row, draw)` for the rows of a segment whose exponential draws lie below `limit`.
+/// The draws come in rising order (Renyi's representation) and are dealt to shuffled rows, so the
+/// cost follows the rows that are kept and not the rows that are seen.
+template <class Visit>
+void small_draws(Random random, double limit, Visit visit) {
+  const double first = random.uniform();
+  if (first < 1 - limit * segment_rows) return;  // Since -log u >= 1 - u.
+  std::array<std::uint8_t, segment_rows> deck;
+  std::iota(deck.begin(), deck.end(), std::uint8_t{0});
+  double draw = -std::log(first) / segment_rows;
+  for (std::uint32_t left = segment_rows; draw < limit;) {
+    std::uint8_t& card = deck[random.below(left)];
+    visit(card, draw);
+    if (--left == 0) return;
+    card = deck[left];
+    draw += random.exponential() / left;
+  }
+}
+
+}  // namespace
+
+Pool::Pool(std::size_t width, std::size_t capacity, std::uint64_t seed)
+    : capacity_(capacity), seed_(seed), rows_(width) {}
+
+std::vector<Pool::Candidate> Pool::candidates(const Batch& rows, const Filter& eligible,
+                                              double& threshold) const {
+  std::vector<Candidate> found;
+  std::array<double, segment_rows> weights;
+  weights.fill(1);
+  for (std::size_t first = 0, count = 0; first < rows.rows; first += count) {
+    const std::size_t start = (offered_ + first) % segment_rows;
+    count = std::min(segment_rows - start, rows.rows - first);
+    double heaviest = 1;
+    if (rows.weights) {
+      convert(*rows.weights, first, count, weights.data());
+      heaviest = 0;
+      for (std::size_t i = 0; i < count; ++i) heaviest = std::max(heaviest, weights[i]);
+    }
+    const Random random(seed_, (offered_ + first) / segment_rows);
+    small_draws(random, threshold * heaviest, [&](std::size_t place, double draw) {
+      const std::size_t i = place - start;
+      if (place < start || i >= count || !(weights[i] > 0)) return;
+      const double key = draw / weights[i];
+      if (key < threshold && (!eligible || eligible(first + i))) found.push_back({key, first + i});
+    });
+    if (found.size() > 2 * capacity_) {
+      const auto cut = found.begin() + static_cast<std::ptrdiff_t>(capacity_);
+      std::ranges::nth_element(found, cut, {}, &Candidate::key);
+      threshold = cut->key;
+      found.resize(capacity_);
+    }
+  }
+  return found;
+}
+
+void Pool::offer(const Batch& rows, const Filter& eligible, double total_weight) {
+  // Starting near the final threshold saves keeping rows only to drop them later in the batch.
+  const double share = 1.1 * real(capacity_) / real(offered_ + rows.rows);
+  const double guess = -std::log1p(-share) * real(offered_ + rows.rows) / total_weight;
+  const bool long_batch = share < 1 && guess * slack < threshold_;
+  double threshold = long_batch ? guess : threshold_;
+  std::vector<Candidate> found = candidates(rows, eligible, threshold);
+  if (threshold < threshold_) {
+    const auto kept = std::ranges::count_if(keys_, [&](double key) { return key < threshold; });
+    if (static_cast<std::size_t>(kept) + found.size() < capacity_) {
+      threshold = threshold_;
+      found = candidates(rows, eligible, threshold);
+    }
+  }
+
+  std::vector<std::size_t> picked;
+  for (const Candidate& candidate : found) {
+    keys_.push_back(candidate.key);
+    picked.push_back(candidate.row);
+  }
+  rows_.append(rows, picked);
+  offered_ += rows.rows;
+  // A lower threshold was applied to this batch, so it binds the earlier rows too.
+  const bool lowered = threshold < threshold_;
+  threshold_ = threshold;
+  if (lowered || real(keys_.size()) > slack * real(capacity_)) trim();
+}
+
+void Pool::merge(const Pool& other) {
+  // Shards with one seed have the same keys at the same positions. Given that a key is below its
+  // threshold, it is a truncated exponential: drawing it again makes the shards independent.
+  Random random(~seed_ ^ other.offered_, offered_);
+  const std::vector<double>& weights = other.rows_.weights;
+  for (std::size_t i = 0; i < other.keys_.size(); ++i) {
+    const double weight = weights.empty() ? 1 : weights[i];
+    const double below = -std::expm1(-weight * other.threshold_);
+    keys_.push_back(-std::log1p(-below * random.uniform()) / weight);
+  }
+  rows_.append(other.rows_.batch());
+  offered_ += other.offered_;
+  threshold_ = std::min(threshold_, other.threshold_);
+  trim();
+}
+
+Rows Pool::weighted_rows() const {
+  Rows rows = rows_;
+  for (double& weight : rows.weights) weight /= -std::expm1(-weight * threshold_);
+  return rows;
+}
+
+void Pool::trim() {
+  if (real(keys_.size()) > slack * real(capacity_)) {
+    std::vector<double> keys = keys_;
+    const auto cut = keys.begin() + static_cast<std::ptrdiff_t>(capacity_);
+    std::ranges::nth_element(keys, cut);
+    threshold_ = std::min(threshold_, *cut);
+  }
+  const auto compact = [&](std::vector<double>& values) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const bool keep = keys_[i] < threshold_;
+      values[kept] = values[i];
+      kept += keep ? 1 : 0;
+    }
+    values.resize(kept);
+  };
+  for (auto& column : rows_.columns) compact(column);
+  compact(rows_.weights);
+  compact(keys_);
+}
+
+}  // namespace densketch

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "base/numbers.h"
+#include "summary/rows.h"
+
+namespace densketch {
+
+/// A random sample of the stream: the rows whose keys lie below a threshold. A key is an
+/// exponential draw over the row's weight. It depends on the seed and the row's position in the
+/// stream, and not on how the stream was cut into batches.
+class Pool {
+ public:
+  /// Says whether a row of the batch may be kept. If empty, any row with a weight may.
+  using Filter = std::function<bool(std::size_t)>;
+
+  /// It holds from `capacity` rows to this many times more, so that it is seldom trimmed.
+  static constexpr double slack = 1.25;
+
+  Pool() = default;
+  Pool(std::size_t width, std::size_t capacity, std::uint64_t seed);
+
+  /// `total_weight`, of the stream up to the end of this batch, need only be rough.
+  void offer(const Batch& rows, const Filter& eligible, double total_weight);
+  void merge(const Pool& other);
+
+  const Rows& rows() const { return rows_; }
+  /// The rows, each weighted by how much of the stream it stands for.
+  Rows weighted_rows() const;
+  /// The rows offered so far, which is the position of the next one.
+  std::uint64_t offered() const { return offered_; }
+  std::size_t bytes() const { return rows_.bytes() + keys_.size() * sizeof(double); }
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive(capacity_, seed_, offered_, threshold_, keys_, rows_);
+    archive.require(capacity_ > 0 && keys_.size() == rows_.size());
+    for (const double key : keys_) archive.require(key >= 0);
+  }
+
+ private:
+  struct Candidate {
+    double key;
+    std::size_t row;
+  };
+
+  /// The batch's rows with keys below `threshold`, which is lowered if they grow too many.
+  std::vector<Candidate> candidates(const Batch& rows, const Filter& eligible,
+                                    double& threshold) const;
+  /// Drops the rows at or above the threshold, first lowering it if the pool is over its slack.
+  void trim();
+
+  std::size_t capacity_ = 0;
+  std::uint64_t seed_ = 0;
+  std::uint64_t offered_ = 0;
+  double threshold_ = infinity;
+  std::vector<double> keys_;
+  Rows rows_;
+};
+
+}  // namespace densketch

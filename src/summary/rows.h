@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "densketch/batch.h"
+
+namespace densketch {
+
+/// A small table that owns its values.
+struct Rows {
+  std::vector<std::vector<double>> columns;
+  /// Empty while every row has weight 1.
+  std::vector<double> weights;
+
+  explicit Rows(std::size_t width = 0) : columns(width) {}
+
+  std::size_t size() const { return columns.empty() ? 0 : columns[0].size(); }
+  std::size_t bytes() const { return (size() * columns.size() + weights.size()) * sizeof(double); }
+  Batch batch() const;
+
+  void append(const Batch& rows);
+  void append(const Batch& rows, std::span<const std::size_t> picked);
+  void clear();
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive(columns, weights);
+    for (const auto& column : columns) archive.require(column.size() == size());
+    archive.require(weights.empty() || weights.size() == size());
+  }
+
+ private:
+  /// Makes room for `count` rows, and has `copy(source, destination)` fill each column.
+  template <class Copy>
+  void extend(const Batch& rows, std::size_t count, Copy copy);
+};
+
+}  // namespace densketch

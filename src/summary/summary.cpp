@@ -1,0 +1,184 @@
+#include "summary/summary.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+
+#include "base/threads.h"
+
+namespace densketch {
+namespace {
+
+/// Frames are reviewed whenever the stream has grown by this factor, and probed for strain, which
+/// is far cheaper, when it has grown by the second. New structure is thus resolved before it holds
+/// a hundredth of the mass.
+constexpr double review_growth = 2;
+constexpr double probe_growth = 1 + 1.0 / 256;
+/// A strain is alarming at twice the earlier one and this many rows more.
+constexpr double strain_noise = 8;
+
+double total_weight(const Tally& tally) {
+  return std::ranges::max(tally.columns, {}, &ColumnTally::weight).weight;
+}
+
+}  // namespace
+
+Summary::Summary(std::vector<ColumnSpec> columns, std::size_t memory, std::uint64_t seed,
+                 bool joint)
+    : columns_(std::move(columns)),
+      memory_(memory),
+      joint_(joint),
+      most_pending_(budget().pending_rows),
+      pending_(columns_.size()),
+      pool_(columns_.size(), budget().pool_rows, seed) {}
+
+void Summary::add(const Batch& rows, const Tally& tally) {
+  if (pending_.size() + rows.rows < most_pending_) {
+    pending_.append(rows);
+    return;
+  }
+  absorb(std::array{pending_.batch(), rows}, tally);
+  pending_.clear();
+}
+
+void Summary::settle(const Tally& tally) {
+  absorb(std::array{pending_.batch()}, tally);
+  pending_.clear();
+}
+
+void Summary::merge(const Summary& other, const Tally& tally) {
+  if (!other.has_grids()) {
+    add(other.pending_.batch(), tally);
+    return;
+  }
+  const bool adopted = !has_grids();
+  if (adopted) grids_ = other.grids_;
+  pool_.merge(other.pool_);
+  reviewed_at_ = 0;  // Forces a review.
+  absorb(std::array{pending_.batch(), other.pending_.batch()}, tally);
+  pending_.clear();
+  if (adopted) return;
+  const std::vector<Interval> known = ranges(tally);
+  for_each_task(grids_.size(), [&](std::size_t i) {
+    grids_[i].merge(other.grids_[i].remapped(grids_[i].frame(), known));
+  });
+}
+
+void Summary::absorb(std::span<const Batch> batches, const Tally& tally) {
+  std::uint64_t first_row = pool_.offered();
+  for (const Batch& rows : batches) {
+    const auto has_value = [&](std::size_t row) {
+      for (std::size_t j = 0; j < columns_.size(); ++j) {
+        if (usable_values(columns_[j]).contains(value_at(rows.columns[j], row))) return true;
+      }
+      return false;
+    };
+    const bool all_have = tally.used + tally.weightless == tally.seen;
+    const double share = real(pool_.offered() + rows.rows) / real(tally.seen);
+    pool_.offer(rows, all_have ? Pool::Filter() : has_value, share * total_weight(tally));
+  }
+  if (needs_review(tally)) review(tally);
+  for (const Batch& rows : batches) {
+    bin(rows, first_row);
+    first_row += rows.rows;
+  }
+}
+
+bool Summary::needs_review(const Tally& tally) {
+  const double weight = total_weight(tally);
+  if (!has_grids() || weight >= review_growth * reviewed_at_) return true;
+  const std::vector<Interval> known = ranges(tally);
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    if (!grids_[j].frame().dimensions[0].axis.covers(known[j])) return true;
+  }
+  if (weight < probe_growth * probed_at_) return false;
+  probed_at_ = weight;
+  for (std::size_t i = 0; i < grids_.size(); ++i) {
+    if (strain(grids_[i].frame(), pool_.rows()) > 2 * strains_[i] + strain_noise) return true;
+  }
+  return false;
+}
+
+void Summary::review(const Tally& tally) {
+  const Budget shares = budget();
+  const Evidence evidence{columns_, tally, pool_.rows(), shares};
+  const auto current = [&](std::size_t i) { return has_grids() ? &grids_[i].frame() : nullptr; };
+  std::vector<Frame> frames(columns_.size());
+  for_each_task(frames.size(),
+                [&](std::size_t j) { frames[j] = place_marginal(evidence, j, current(j)); });
+  if (joint_) frames.push_back(place_joint(evidence, frames, current(frames.size())));
+
+  std::vector<Interval> known;
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    known.push_back(range_of(tally.columns[j], frames[j].dimensions[0].ties.step));
+  }
+  const bool first = !has_grids();
+  grids_.resize(frames.size());
+  strains_.resize(frames.size());
+  for_each_task(frames.size(), [&](std::size_t i) {
+    if (first) grids_[i] = Grid(frames[i]);
+    if (grids_[i].frame() != frames[i]) grids_[i] = grids_[i].remapped(frames[i], known);
+    strains_[i] = strain(frames[i], pool_.rows());
+  });
+  reviewed_at_ = probed_at_ = total_weight(tally);
+}
+
+std::vector<Interval> Summary::ranges(const Tally& tally) const {
+  std::vector<Interval> known;
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    known.push_back(range_of(tally.columns[j], grids_[j].frame().dimensions[0].ties.step));
+  }
+  return known;
+}
+
+void Summary::bin(const Batch& rows, std::uint64_t first_row) {
+  // Each thread but the first fills grids of its own, and must have rows enough to pay for them.
+  constexpr std::size_t slice_rows = 16 * block_rows;
+  std::size_t entries = 0;
+  for (const Grid& grid : grids_) entries += grid.sums().size();
+  const std::size_t worthwhile = rows.rows / std::max(2 * slice_rows, entries / columns_.size());
+  const std::size_t lanes = std::clamp<std::size_t>(worthwhile, 1, thread_count());
+
+  std::vector<std::vector<Grid>> own(lanes);
+  std::atomic<std::size_t> next = 0;
+  for_each_task(lanes, [&](std::size_t lane) {
+    if (lane > 0) {
+      for (const Grid& grid : grids_) own[lane].emplace_back(grid.frame());
+    }
+    BlockReader reader(rows);
+    for (std::size_t begin = 0; (begin = next.fetch_add(slice_rows)) < rows.rows;) {
+      reader.for_each(begin, std::min(rows.rows, begin + slice_rows),
+                      [&](const Block& block, std::size_t first) {
+                        for (Grid& grid : lane > 0 ? own[lane] : grids_) {
+                          grid.add(block, first_row + first);
+                        }
+                      });
+    }
+  });
+  for (const std::vector<Grid>& grids : own) {
+    for (std::size_t i = 0; i < grids.size(); ++i) grids_[i].merge(grids[i]);
+  }
+}
+
+std::size_t Summary::bytes() const {
+  std::size_t total = pending_.bytes() + pool_.bytes();
+  for (const Grid& grid : grids_) total += grid.bytes();
+  return total;
+}
+
+bool Summary::is_consistent() const {
+  const std::size_t width = columns_.size();
+  if (pending_.columns.size() != width || pool_.rows().columns.size() != width) return false;
+  if (strains_.size() != grids_.size()) return false;
+  if (has_grids() && grids_.size() != width + (joint_ ? 1 : 0)) return false;
+  for (std::size_t i = 0; i < grids_.size(); ++i) {
+    const Frame& frame = grids_[i].frame();
+    if (frame.rank() != (i < width ? 1 : width)) return false;
+    for (std::size_t j = 0; j < frame.rank(); ++j) {
+      if (frame.dimensions[j].column != (i < width ? i : j)) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace densketch
