@@ -1,0 +1,116 @@
+#include "input/arrays.h"
+
+#include <arrow/array.h>
+#include <arrow/record_batch.h>
+#include <arrow/util/decimal.h>
+#include <arrow/util/float16.h>
+#include <arrow/visit_array_inline.h>
+#include <fmt/format.h>
+
+#include <array>
+
+#include "input/arrow_support.h"
+#include "input/text.h"
+#include "input/times.h"
+
+namespace densketch::input {
+namespace {
+
+/// What a type's values are, or `empty` if they cannot be read.
+Kind kind_of(const arrow::DataType& type) {
+  const arrow::Type::type id = type.id();
+  if (id == arrow::Type::DICTIONARY) {
+    return kind_of(*static_cast<const arrow::DictionaryType&>(type).value_type());
+  }
+  if (id == arrow::Type::TIMESTAMP) return Kind::timestamp;
+  if (arrow::is_date(id)) return Kind::date;
+  if (arrow::is_time(id)) return Kind::time_of_day;
+  if (arrow::is_base_binary_like(id) || arrow::is_binary_view_like(id)) return Kind::text;
+  const bool is_number = arrow::is_numeric(id) || arrow::is_decimal(id) || id == arrow::Type::NA ||
+                         id == arrow::Type::BOOL || id == arrow::Type::DURATION;
+  return is_number ? Kind::number : Kind::empty;
+}
+
+/// A stored value as a number. Times and durations are in seconds.
+template <class Array>
+double number_at(const Array& array, std::int64_t row) {
+  using Type = typename Array::TypeClass;
+  const auto& type = static_cast<const Type&>(*array.type());
+  if constexpr (arrow::is_decimal_type<Type>::value) {
+    return typename arrow::TypeTraits<Type>::CType(array.GetValue(row)).ToDouble(type.scale());
+  } else if constexpr (std::is_same_v<Type, arrow::HalfFloatType>) {
+    return arrow::util::Float16::FromBits(array.Value(row)).ToDouble();
+  } else if constexpr (std::is_same_v<Type, arrow::Date32Type>) {
+    return static_cast<double>(array.Value(row)) * seconds_a_day;
+  } else if constexpr (std::is_same_v<Type, arrow::Date64Type>) {
+    return static_cast<double>(array.Value(row)) / 1e3;
+  } else if constexpr (requires { type.unit(); }) {
+    constexpr std::array ticks_a_second = {1.0, 1e3, 1e6, 1e9};
+    return static_cast<double>(array.Value(row)) / ticks_a_second.at(type.unit());
+  } else {
+    return static_cast<double>(array.Value(row));
+  }
+}
+
+template <class Type>
+concept Numeric =
+    arrow::is_decimal_type<Type>::value || std::is_arithmetic_v<typename Type::c_type>;
+
+/// Arrow calls `Visit` with the values in their own type.
+struct Appender {
+  RawColumn& column;
+  const arrow::Array& rows;
+  /// The rows again, if they are indices into the values and not the values themselves.
+  const arrow::DictionaryArray* indices;
+
+  template <class Array>
+  arrow::Status Visit(const Array& values) {  // NOLINT(readability-identifier-naming)
+    for (std::int64_t row = 0; row < rows.length(); ++row) {
+      const std::int64_t at = indices == nullptr ? row : indices->GetValueIndex(row);
+      [[maybe_unused]] const bool is_null =
+          rows.IsNull(row) || (indices != nullptr && values.IsNull(at));
+      if constexpr (Numeric<typename Array::TypeClass>) {
+        column.numbers.push_back(is_null ? missing_value : number_at(values, at));
+      } else if constexpr (requires { std::string_view(values.GetView(at)); }) {
+        column.cells.push_back(is_null ? "" : values.GetView(at));
+      } else {
+        column.numbers.push_back(missing_value);
+      }
+    }
+    return arrow::Status::OK();
+  }
+};
+
+}  // namespace
+
+void add_field(Layout& layout, const arrow::Field& field) {
+  const bool is_data = kind_of(*field.type()) == Kind::number &&
+                       field.type()->id() != arrow::Type::BOOL &&
+                       !field.name().starts_with("__index_level_");  // pandas' row names
+  layout.add(field.name(), is_data ? Role::data : Role::label);
+}
+
+void check_readable(const arrow::Field& field) {
+  if (kind_of(*field.type()) != Kind::empty) return;
+  throw Error(fmt::format("column {} holds values of type {}, not numbers", in_quotes(field.name()),
+                          field.type()->name()));
+}
+
+void append(RawColumn& column, const arrow::Array& array) {
+  column.kind = kind_of(*array.type());
+  const auto* indices = dynamic_cast<const arrow::DictionaryArray*>(&array);
+  Appender appender{column, array, indices};
+  check(arrow::VisitArrayInline(indices == nullptr ? array : *indices->dictionary(), &appender));
+}
+
+Task task_of(std::shared_ptr<arrow::RecordBatch> batch, std::optional<double> progress) {
+  const auto decode = [batch = std::move(batch)] {
+    const auto rows = static_cast<std::size_t>(batch->num_rows());
+    Chunk chunk{.rows = rows, .lines = rows, .owner = batch};
+    for (const auto& array : batch->columns()) append(chunk.columns.emplace_back(), *array);
+    return chunk;
+  };
+  return {decode, progress};
+}
+
+}  // namespace densketch::input

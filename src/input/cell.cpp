@@ -1,0 +1,106 @@
+#include "input/cell.h"
+
+#include <arpa/inet.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <string>
+
+#include "input/text.h"
+#include "input/times.h"
+
+namespace densketch::input {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// From R, pandas, databases, SAS, Zeek and spreadsheets.
+constexpr std::array missing_spellings = {
+    "na"sv,      "n/a"sv,    "n.a."sv,    "nan"sv,     "-nan"sv,  "nat"sv,
+    "<na>"sv,    "null"sv,   "(null)"sv,  "none"sv,    "nil"sv,   "\\n"sv,
+    "#n/a"sv,    "#na"sv,    "#div/0!"sv, "#value!"sv, "#num!"sv, "#ref!"sv,
+    "missing"sv, "#name?"sv, "#null!"sv,  "(empty)"sv, "–"sv,     "—"sv};
+constexpr std::size_t longest_missing_spelling = 7;
+
+/// Thousands are also set off by an apostrophe, and by plain, no-break and thin spaces.
+constexpr std::array neutral_group_marks = {"'"sv, "’"sv, " "sv, "\u00a0"sv, "\u202f"sv};
+
+bool take(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+std::string_view take_digits(std::string_view& text) {
+  const std::string_view digits(
+      text.begin(), std::ranges::find_if(text, [](char c) { return c < '0' || c > '9'; }));
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
+std::optional<double> read_number(std::string_view text, char decimal_mark,
+                                  std::string_view group_mark) {
+  // The number is spelled again in the one way that from_chars reads.
+  thread_local std::string plain;
+  const bool negative = take(text, "-") || take(text, "−");
+  if (!negative) take(text, "+");
+  plain = take_digits(text);
+
+  const bool may_be_grouped = !plain.empty() && plain.size() <= 3 && plain.front() != '0';
+  const auto take_mark = [&](std::string_view mark) { return take(text, mark); };
+  while (may_be_grouped &&
+         (take_mark(group_mark) || std::ranges::any_of(neutral_group_marks, take_mark))) {
+    const std::string_view group = take_digits(text);
+    if (group.size() != 3) return std::nullopt;
+    plain += group;
+  }
+  if (text == "," || text.starts_with(group_mark) || text.starts_with('-')) return std::nullopt;
+  if (take(text, {&decimal_mark, 1})) plain += '.';
+  plain += text;
+
+  double value = 0;
+  const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
+  if (error != std::errc() || end != plain.data() + plain.size()) return std::nullopt;
+  return negative ? -value : value;
+}
+
+std::optional<double> read_address(std::string_view text) {
+  in_addr address{};
+  if (std::ranges::count(text, '.') != 3) return std::nullopt;
+  if (inet_pton(AF_INET, std::string(text).c_str(), &address) != 1) return std::nullopt;
+  return ntohl(address.s_addr);
+}
+
+}  // namespace
+
+std::string_view describe(Kind kind) {
+  constexpr std::array descriptions = {"a value"sv,        "text"sv,   "a number"sv,
+                                       "a timestamp"sv,    "a date"sv, "a time of day"sv,
+                                       "an IPv4 address"sv};
+  return descriptions.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view bare(std::string_view cell) {
+  cell = trimmed(cell);
+  const bool is_quoted = cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
+  return is_quoted ? trimmed(cell.substr(1, cell.size() - 2)) : cell;
+}
+
+bool is_missing(std::string_view cell) {
+  if (cell.size() > longest_missing_spelling) return false;
+  if (std::ranges::any_of(cell, [](char c) { return c >= '1' && c <= '9'; })) return false;
+  return cell.find_first_not_of("-.?*") == std::string_view::npos ||
+         std::ranges::count(missing_spellings, lowercase(cell)) > 0;
+}
+
+Reading read_cell(std::string_view cell) {
+  cell = bare(cell);
+  if (is_missing(cell)) return {.kind = Kind::empty};
+  // Before numbers, as 192.168.100.200 is also a number with its thousands marked.
+  if (const auto address = read_address(cell)) return Reading::certain(Kind::address, *address);
+  const Reading number{Kind::number, read_number(cell, '.', ","), read_number(cell, ',', ".")};
+  return number.american || number.european ? number : read_time(cell);
+}
+
+}  // namespace densketch::input

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string_view>
+
+namespace densketch::input {
+
+inline constexpr double missing_value = std::numeric_limits<double>::quiet_NaN();
+
+/// What a cell or a column holds. All but the first two are read as numbers.
+enum class Kind : std::uint8_t {
+  empty,
+  text,
+  number,
+  /// Seconds since 1970, in UTC.
+  timestamp,
+  date,
+  /// Seconds since midnight.
+  time_of_day,
+  /// IPv4, as a 32-bit number.
+  address,
+};
+
+/// "a number", "an IPv4 address" and so on.
+std::string_view describe(Kind kind);
+
+inline bool is_calendar(Kind kind) { return kind == Kind::timestamp || kind == Kind::date; }
+
+/// Whether values of the two kinds may share a column.
+inline bool are_comparable(Kind a, Kind b) { return a == b || (is_calendar(a) && is_calendar(b)); }
+
+enum class Convention : std::uint8_t {
+  unknown,
+  /// 1,234.5 and 12/31/2024.
+  american,
+  /// 1.234,5 and 31/12/2024.
+  european,
+};
+
+/// The value of a cell by each convention that can read it.
+struct Reading {
+  Kind kind = Kind::text;
+  std::optional<double> american = {};
+  std::optional<double> european = {};
+
+  static Reading certain(Kind kind, double value) { return {kind, value, value}; }
+  bool is_ambiguous() const { return american && european && *american != *european; }
+};
+
+/// Without padding, and without the quotes that padding hid from the CSV parser.
+std::string_view bare(std::string_view cell);
+
+/// Whether a bare cell is one of the usual spellings of a missing value.
+bool is_missing(std::string_view cell);
+
+Reading read_cell(std::string_view cell);
+
+}  // namespace densketch::input

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "input/csv_rows.h"
+#include "input/reader.h"
+
+namespace densketch::input {
+
+struct CsvLayout {
+  Dialect dialect;
+  Layout layout;
+};
+
+/// Finds the delimiter, the header and the first row in the head of a text table. `has_header` is
+/// the user's word on it, if any.
+CsvLayout find_csv_layout(std::string_view head, std::optional<bool> has_header);
+
+}  // namespace densketch::input

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "input/csv_rows.h"
+
+namespace densketch::input {
+
+/// A short cut for the commonest block: no quotes, every row of the right width, and each wanted
+/// cell empty or a bare number. Converting in place takes half the time of splitting first. At
+/// anything else it gives up, and leaves the block to `split_rows`.
+std::optional<Chunk> read_plain_rows(std::string_view text, const Dialect& dialect,
+                                     const std::vector<Field>& fields);
+
+}  // namespace densketch::input

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "densketch/batch.h"
+#include "input/request.h"
+
+// The output formats that need Arrow. They live here so that no other layer knows it.
+
+namespace densketch::input {
+
+using ByteSink = std::function<void(std::string_view)>;
+
+/// Turns a series of inputs into bytes. The bytes are complete only after `finish`.
+template <class Input>
+struct Encoder {
+  std::function<void(const Input&)> write;
+  std::function<void()> finish = [] {};
+};
+
+/// `codec` is "gzip" or "zstd".
+Encoder<std::string_view> compressor(const std::string& codec, ByteSink sink);
+
+/// These take batches of contiguous doubles, and write NaN as null and times as timestamps.
+Encoder<Batch> parquet_encoder(std::span<const Field> columns, ByteSink sink);
+Encoder<Batch> arrow_encoder(std::span<const Field> columns, ByteSink sink);
+
+}  // namespace densketch::input

@@ -1,0 +1,147 @@
+#include <arrow/array.h>
+#include <arrow/buffer.h>
+#include <arrow/json/parser.h>
+#include <arrow/type.h>
+
+#include <map>
+#include <span>
+
+#include "input/arrays.h"
+#include "input/arrow_support.h"
+#include "input/blocks.h"
+#include "input/reader.h"
+#include "input/text.h"
+
+namespace densketch::input {
+namespace {
+
+/// A line that is not blank.
+struct Line {
+  std::string_view text;
+  std::size_t number;
+};
+
+std::vector<Line> lines_of(std::string_view text) {
+  std::vector<Line> lines;
+  for (std::size_t number = 0; !text.empty(); ++number) {
+    const std::string_view line = take_line(text);
+    if (!trimmed(line).empty()) lines.push_back({line, number});
+  }
+  return lines;
+}
+
+/// Arrow's parser leaves numbers as text, and tags each column with its kind in JSON.
+using Objects = arrow::Result<std::shared_ptr<arrow::Array>>;
+
+Objects parse(std::span<const Line> lines, const arrow::json::ParseOptions& options) {
+  const std::string_view text(lines.front().text.begin(), lines.back().text.end());
+  std::unique_ptr<arrow::json::BlockParser> parser;
+  check(arrow::json::BlockParser::Make(memory_pool(), options, &parser));
+  ARROW_RETURN_NOT_OK(parser->Parse(std::make_shared<arrow::Buffer>(text)));
+  std::shared_ptr<arrow::Array> objects;
+  ARROW_RETURN_NOT_OK(parser->Finish(&objects));
+  if (objects->length() != std::ssize(lines)) return arrow::Status::Invalid("not one JSON object");
+  return objects;
+}
+
+/// Calls `take` with each run of lines that parses, and with the error of each line that does not.
+/// One bad line fails all that are parsed with it, so the lines are halved until it stands alone.
+void parse_runs(std::span<const Line> lines, const arrow::json::ParseOptions& options,
+                const std::function<void(const Objects&)>& take) {
+  if (lines.empty()) return;
+  const Objects objects = parse(lines, options);
+  if (objects.ok() || lines.size() == 1) return take(objects);
+  parse_runs(lines.first(lines.size() / 2), options, take);
+  parse_runs(lines.subspan(lines.size() / 2), options, take);
+}
+
+Chunk decode(const Block& block, const arrow::json::ParseOptions& options) {
+  std::vector<Line> lines = lines_of(block.text);
+  const auto runs = std::make_shared<arrow::ArrayVector>();
+  Chunk chunk{.lines = count_line_ends(block.text), .owner = runs};
+  chunk.columns.resize(options.explicit_schema->fields().size(), {.kind = Kind::text});
+  parse_runs(lines, options, [&](const Objects& objects) {
+    if (!objects.ok()) {
+      const std::string& message = objects.status().message();
+      chunk.broken.push_back(
+          {chunk.rows++, printable(message.substr(0, message.rfind(" in row")))});
+      for (RawColumn& column : chunk.columns) column.cells.emplace_back();
+      return;
+    }
+    const auto& run = static_cast<const arrow::StructArray&>(*runs->emplace_back(*objects));
+    for (std::size_t i = 0; i < chunk.columns.size(); ++i)
+      append(chunk.columns[i], *run.fields()[i]);
+    chunk.rows += static_cast<std::size_t>(run.length());
+  });
+  chunk.lines_before = [lines = std::move(lines)](std::size_t row) { return lines[row].number; };
+  return chunk;
+}
+
+class JsonLinesReader final : public Reader {
+ public:
+  explicit JsonLinesReader(Source& source) : source_(source) {
+    layout_.unit = "line";
+    find_keys(1);
+    if (layout_.names.empty()) throw Error("is not JSON Lines, with one whole object on each line");
+  }
+
+  void find_late_columns() override { find_keys(SIZE_MAX); }
+
+  Scan scan(const std::vector<Field>& fields) override {
+    // Decimals are the one type for which the parser takes both numbers and strings.
+    arrow::FieldVector wanted;
+    wanted.reserve(fields.size());
+    for (const Field& field : fields) {
+      wanted.push_back(arrow::field(keys_[field.position], arrow::decimal128(1, 0)));
+    }
+    const arrow::json::ParseOptions options{
+        .explicit_schema = arrow::schema(wanted),
+        .unexpected_field_behavior = arrow::json::UnexpectedFieldBehavior::Ignore};
+    return blocks([options](const Block& block) { return decode(block, options); });
+  }
+
+ private:
+  Scan blocks(std::function<Chunk(Block)> decode) {
+    source_.skip(start_of_text(source_.head()));
+    return scan_blocks(source_, whole_lines, std::move(decode));
+  }
+
+  void find_keys(std::size_t most_blocks) {
+    source_.rewind();
+    const Scan scan = blocks([this](const Block& block) {
+      parse_runs(lines_of(block.text), {}, [this](const Objects& objects) {
+        if (!objects.ok()) return;
+        for (const auto& key : (*objects)->type()->fields()) add_key(*key);
+      });
+      return Chunk{};
+    });
+    for (std::size_t i = 0; i < most_blocks && source_.may_look_ahead(); ++i) {
+      const std::optional<Task> task = scan();
+      if (!task || keys_.size() > max_table_columns || task->decode().fatal) break;
+    }
+  }
+
+  /// A key is data if it has ever held a number.
+  void add_key(const arrow::Field& key) {
+    const auto [entry, is_new] = positions_.try_emplace(key.name(), keys_.size());
+    if (is_new) {
+      keys_.push_back(key.name());
+      layout_.add(key.name(), Role::label);
+    }
+    if (arrow::json::Kind::FromTag(key.metadata()) == arrow::json::Kind::kNumber) {
+      layout_.roles[entry->second] = Role::data;
+    }
+  }
+
+  Source& source_;
+  std::vector<std::string> keys_;
+  std::map<std::string, std::size_t> positions_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> open_json_lines(Source& source) {
+  return std::make_unique<JsonLinesReader>(source);
+}
+
+}  // namespace densketch::input

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "input/reader.h"
+
+namespace densketch::input {
+
+/// How many things could be read, how many could not, and the first of those.
+struct Faults {
+  std::size_t good = 0;
+  std::size_t bad = 0;
+  std::optional<Fault> first = {};
+};
+
+/// What converting a chunk found wrong.
+struct Damage {
+  /// Rows with any fault.
+  Faults rows = {};
+  /// Rows that could not be split into cells.
+  Faults shapes = {};
+  /// The cells of each column, apart from missing ones.
+  std::vector<Faults> columns = {};
+};
+
+/// Turns all of the chunk's columns into numbers, with NaN for what is missing. A row with an
+/// unreadable cell is left without values, or dropped if the purpose is to copy.
+Damage make_numbers(Chunk& chunk, const std::vector<Field>& fields, const Request& request);
+
+}  // namespace densketch::input

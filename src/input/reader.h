@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "input/request.h"
+#include "input/source.h"
+
+namespace densketch::input {
+
+enum class Role : std::uint8_t {
+  data,
+  /// Row names, or declared as text: read only on request, even if it looks numeric.
+  label,
+  /// What a trailing delimiter leaves. Not worth a mention.
+  filler,
+};
+
+/// What a file says about its columns, before any of them is read.
+struct Layout {
+  /// None is empty, and a repeated one has its position added, as in "x.2".
+  std::vector<std::string> names = {};
+  std::vector<Role> roles = {};
+  bool named = true;
+  /// The decimal mark to assume where a column's own cells do not show it.
+  Convention decimals = Convention::american;
+  /// How messages name a place, and the number of the place where the rows begin.
+  std::string_view unit = "row";
+  std::uint64_t first_line = 1;
+  /// What was decided about the file, for the user to check.
+  std::vector<std::string> notes = {};
+
+  void add(const std::string& name, Role role) {
+    const bool is_repeat = std::ranges::count(names, name) > 0;
+    names.push_back(name.empty() ? name_for(names.size())
+                    : is_repeat  ? name + "." + std::to_string(names.size() + 1)
+                                 : name);
+    roles.push_back(role);
+  }
+};
+
+/// Cells if `kind` is text, and otherwise numbers.
+struct RawColumn {
+  Kind kind = Kind::number;
+  std::vector<double> numbers = {};
+  std::vector<std::string_view> cells = {};
+};
+
+inline std::size_t count_values(const RawColumn& column) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(column.numbers, [](double value) { return !std::isnan(value); }));
+}
+
+struct Fault {
+  std::size_t row = 0;
+  std::string cause = {};
+};
+
+/// Consecutive rows of a file, in the columns that were asked for.
+struct Chunk {
+  std::size_t rows = 0;
+  std::vector<RawColumn> columns = {};
+  /// Rows that could not be split into cells, in order. Their values are missing.
+  std::vector<Fault> broken = {};
+  /// What stops the reading of the file.
+  std::optional<Fault> fatal = {};
+  /// Lines in all, and lines before a row. The second may be slow, as only messages need it.
+  std::size_t lines = 0;
+  std::function<std::size_t(std::size_t)> lines_before = [](std::size_t row) { return row; };
+  std::string note = {};
+  /// The memory that `cells` view.
+  std::shared_ptr<const void> owner = {};
+};
+
+/// The work of decoding one chunk, which any thread may do.
+struct Task {
+  std::function<Chunk()> decode;
+  /// The share of the file that lies behind it, if the file's size is known.
+  std::optional<double> progress = {};
+};
+
+/// Gives a file's tasks in order, then nothing. Chunks end at places that depend on the file's
+/// bytes alone, so results are the same from a pipe and with any number of threads.
+using Scan = std::function<std::optional<Task>()>;
+
+/// One file format. The source must outlive its reader, and the reader its scans.
+class Reader {
+ public:
+  virtual ~Reader() = default;
+
+  const Layout& layout() const { return layout_; }
+  /// Adds to the layout, in formats where any row may bring a new column.
+  virtual void find_late_columns() {}
+  /// Starts at the first row, once the source has been rewound.
+  virtual Scan scan(const std::vector<Field>& fields) = 0;
+
+ protected:
+  Layout layout_;
+};
+
+std::unique_ptr<Reader> open_csv(Source& source, const Request& request);
+std::unique_ptr<Reader> open_json_lines(Source& source);
+std::unique_ptr<Reader> open_parquet(Source& source);
+std::unique_ptr<Reader> open_arrow(Source& source);
+std::unique_ptr<Reader> open_npy(Source& source);
+
+/// How many rows make a chunk of a binary format: enough to thread, yet a few megabytes at most.
+inline std::size_t rows_per_chunk(std::size_t columns) {
+  return columns <= 8 ? 65'536 : 524'288 / columns + 1;
+}
+
+}  // namespace densketch::input

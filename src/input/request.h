@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "input/cell.h"
+
+namespace densketch::input {
+
+/// The most columns in a table, which is also a spreadsheet's limit.
+inline constexpr std::size_t max_table_columns = 16'384;
+/// The longest row of a text table.
+inline constexpr std::size_t max_row_bytes = std::size_t{2} << 20;
+
+enum class Purpose : std::uint8_t {
+  /// An unreadable row stays, with every value missing, so that it is counted downstream.
+  summarise,
+  /// An unreadable row is dropped.
+  copy,
+  /// Every row stays, even empty ones at the end, since each is owed an answer. A file without a
+  /// header may give the columns in order.
+  answer,
+};
+
+/// What to read from a table, and what the user says about how it is written.
+struct Request {
+  Purpose purpose = Purpose::summarise;
+  /// Names, positions from 1, or comma-separated lists of them. None means every numeric column.
+  std::vector<std::string> columns = {};
+  std::optional<std::string> weights = {};
+  /// Further spellings of a missing value. One that is a number matches that number in any form.
+  std::vector<std::string> missing = {};
+  std::optional<bool> header = {};
+  Convention decimals = Convention::unknown;
+  Convention dates = Convention::unknown;
+  /// Whether an unreadable row is an error.
+  bool strict = false;
+};
+
+/// What a column without a name is called. A bare number would pass for data in a header.
+inline std::string name_for(std::size_t position) {
+  return "column" + std::to_string(position + 1);
+}
+
+/// A column of one file, and how to read it.
+struct Field {
+  std::string name = {};
+  std::size_t position = 0;
+  Kind kind = Kind::empty;
+  Convention convention = Convention::unknown;
+  /// Whether so much of it is text that it is read only on request.
+  bool mixed = false;
+  /// Its first cell of text.
+  std::string example = {};
+
+  /// Whether its numbers are, for the most part, written as a program would write them.
+  bool is_plain() const { return kind == Kind::number && convention == Convention::american; }
+};
+
+}  // namespace densketch::input

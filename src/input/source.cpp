@@ -1,0 +1,177 @@
+#include "input/source.h"
+
+#include <arrow/buffer.h>
+#include <arrow/io/compressed.h>
+#include <arrow/io/file.h>
+#include <arrow/util/compression.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include "input/arrow_support.h"
+#include "input/request.h"
+
+namespace densketch::input {
+namespace {
+
+constexpr std::size_t magic_size = 4;
+/// A header and a row, at their longest.
+constexpr std::size_t head_size = 2 * max_row_bytes;
+
+[[noreturn]] void fail(const std::string& what) {
+  throw Error(what + ": " + std::generic_category().message(errno));
+}
+
+class FunctionStream final : public arrow::io::InputStream {
+ public:
+  explicit FunctionStream(std::function<std::size_t(char*, std::size_t)> read)
+      : read_(std::move(read)) {}
+
+  arrow::Result<std::int64_t> Read(std::int64_t size, void* into) override {
+    const auto count =
+        static_cast<std::int64_t>(read_(static_cast<char*>(into), static_cast<std::size_t>(size)));
+    position_ += count;
+    return count;
+  }
+
+  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(std::int64_t size) override {
+    auto buffer = checked(arrow::AllocateResizableBuffer(size, memory_pool()));
+    check(buffer->Resize(checked(Read(size, buffer->mutable_data()))));
+    return buffer;
+  }
+
+  arrow::Result<std::int64_t> Tell() const override { return position_; }
+  arrow::Status Close() override { return arrow::Status::OK(); }
+  bool closed() const override { return false; }
+
+ private:
+  std::function<std::size_t(char*, std::size_t)> read_;
+  std::int64_t position_ = 0;
+};
+
+arrow::Compression::type compression_of(std::string_view magic) {
+  if (magic.starts_with("\x1f\x8b")) return arrow::Compression::GZIP;
+  return magic == "\x28\xb5\x2f\xfd" ? arrow::Compression::ZSTD : arrow::Compression::UNCOMPRESSED;
+}
+
+/// Has no name, so nothing is left behind. Unlike `tmpfile`, it obeys TMPDIR.
+std::FILE* temporary_file() {
+  std::string path = std::filesystem::temp_directory_path() / "densketch-XXXXXX";
+  const int descriptor = ::mkstemp(path.data());
+  if (descriptor < 0) fail("cannot make a temporary file");
+  ::unlink(path.c_str());
+  return ::fdopen(descriptor, "w+");
+}
+
+/// Copies what `bytes` has from `position` on, and moves the position past it.
+std::size_t copy_from(std::string_view bytes, std::uint64_t& position, char* into,
+                      std::size_t size) {
+  const std::size_t count = position < bytes.size() ? bytes.copy(into, size, position) : 0;
+  position += count;
+  return count;
+}
+
+}  // namespace
+
+std::shared_ptr<arrow::io::InputStream> as_stream(
+    std::function<std::size_t(char*, std::size_t)> read) {
+  return std::make_shared<FunctionStream>(std::move(read));
+}
+
+Source::Source(const std::string& path)
+    : file_(path == "-" ? ::fdopen(::dup(STDIN_FILENO), "r") : std::fopen(path.c_str(), "r"),
+            std::fclose) {
+  struct stat status{};
+  if (!file_ || ::fstat(::fileno(file_.get()), &status) != 0) fail("cannot open");
+  // Standard input may stand part of the way into a file, and is then no better than a pipe.
+  if (S_ISREG(status.st_mode) && std::ftell(file_.get()) == 0) size_ = status.st_size;
+  start();
+}
+
+void Source::start() {
+  std::string magic(magic_size, '\0');
+  magic_.clear();
+  raw_position_ = 0;
+  magic.resize(read_raw(magic.data(), magic.size()));
+  magic_ = magic;
+  raw_position_ = 0;
+
+  read_decompressed_ = std::bind_front(&Source::read_raw, this);
+  const auto compression = compression_of(magic_);
+  compressed_ = compression != arrow::Compression::UNCOMPRESSED;
+  if (compressed_) {
+    const auto codec = checked(arrow::util::Codec::Create(compression));
+    const auto stream = checked(arrow::io::CompressedInputStream::Make(
+        codec.get(), as_stream(read_decompressed_), memory_pool()));
+    read_decompressed_ = [stream](char* into, std::size_t size) {
+      return static_cast<std::size_t>(checked(stream->Read(static_cast<std::int64_t>(size), into)));
+    };
+  }
+  head_.resize(head_size);
+  head_.resize(read_decompressed_(head_.data(), head_.size()));
+}
+
+std::size_t Source::read_raw(char* into, std::size_t size) {
+  const std::size_t known = copy_from(magic_, raw_position_, into, size);
+  const std::size_t fresh = std::fread(into + known, 1, size - known, file_.get());
+  if (std::ferror(file_.get()) != 0) fail("cannot read");
+  raw_position_ += fresh;
+  return known + fresh;
+}
+
+std::size_t Source::read(char* into, std::size_t size) {
+  std::size_t count = copy_from(head_, position_, into, size);
+  if (position_ < kept_size_) {
+    const std::size_t wanted = std::min<std::uint64_t>(size - count, kept_size_ - position_);
+    const auto offset = static_cast<off_t>(position_);
+    if (::pread(::fileno(kept_.get()), into + count, wanted, offset) < 0) fail("cannot read again");
+    count += wanted;
+    position_ += wanted;
+  }
+  if (count == size) return count;
+  const std::size_t fresh = read_decompressed_(into + count, size - count);
+  if (keeping_ && is_pipe() && fresh > 0) keep({into + count, fresh});
+  position_ += fresh;
+  return count + fresh;
+}
+
+void Source::keep(std::string_view bytes) {
+  if (!kept_) {
+    kept_.reset(temporary_file());
+    keep(head_);
+  }
+  std::fwrite(bytes.data(), 1, bytes.size(), kept_.get());
+  if (std::fflush(kept_.get()) != 0 || std::ferror(kept_.get()) != 0) {
+    fail("cannot write a temporary file");
+  }
+  kept_size_ += bytes.size();
+}
+
+std::optional<double> Source::progress() const {
+  if (!size_ || *size_ == 0) return std::nullopt;
+  return static_cast<double>(raw_position_) / static_cast<double>(*size_);
+}
+
+void Source::rewind() {
+  if (position_ > head_.size() && !is_pipe() && !kept_) {
+    if (std::fseek(file_.get(), 0, SEEK_SET) != 0) fail("cannot read again");
+    start();
+  }
+  position_ = 0;
+}
+
+std::shared_ptr<arrow::io::RandomAccessFile> Source::random_access() {
+  const bool needs_copy = is_pipe() || compressed_;
+  for (std::string bytes(head_size, '\0'); needs_copy && !bytes.empty();) {
+    bytes.resize(read_decompressed_(bytes.data(), bytes.size()));
+    keep(bytes);
+  }
+  const int descriptor = ::dup(::fileno(needs_copy ? kept_.get() : file_.get()));
+  return checked(arrow::io::ReadableFile::Open(descriptor, memory_pool()));
+}
+
+}  // namespace densketch::input

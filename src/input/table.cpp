@@ -1,0 +1,196 @@
+#include "input/table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <numeric>
+
+#include "densketch/error.h"
+#include "input/text.h"
+
+namespace densketch::input {
+namespace {
+
+using Positions = std::vector<std::size_t>;
+
+/// Carries a consumer's error past the place where errors get the file's name.
+struct ConsumerError {
+  std::exception_ptr cause;
+};
+
+std::size_t position_of(TableFile& file, const std::string& name) {
+  if (const auto position = file.find(name)) return *position;
+  const Layout& layout = file.layout();
+  const std::string advice =
+      layout.named ? suggestion(name, layout.names)
+                   : fmt::format("with no header, columns go by position, from 1 to {}",
+                                 layout.names.size());
+  throw Error(fmt::format("no column {}; {}", in_quotes(name), advice));
+}
+
+Positions positions_of(TableFile& file, const std::vector<std::string>& lists) {
+  Positions positions;
+  for (const std::string& list : lists) {
+    // A name may have a comma in it.
+    const bool is_one_name = !find_name(list, file.layout().names).empty();
+    for (const auto name : is_one_name ? std::vector<std::string_view>{list} : split(list, ',')) {
+      positions.push_back(position_of(file, std::string(is_one_name ? name : trimmed(name))));
+    }
+  }
+  return positions;
+}
+
+Positions all_positions(const Layout& layout) {
+  Positions positions(layout.names.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  return positions;
+}
+
+void check_numeric(const Field& field) {
+  if (field.kind != Kind::text) return;
+  throw Error(fmt::format("column {} holds text, such as {}, not numbers", in_quotes(field.name),
+                          in_quotes(field.example)));
+}
+
+/// A file's own way of reading the table's fields.
+std::vector<Field> match(TableFile& file, const std::vector<Field>& wanted) {
+  Positions positions;
+  positions.reserve(wanted.size());
+  for (const Field& field : wanted) positions.push_back(position_of(file, field.name));
+  std::vector<Field> fields = file.survey(positions);
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    Field& field = fields[i];
+    check_numeric(field);
+    if (field.kind == Kind::empty) field.kind = wanted[i].kind;
+    if (!are_comparable(field.kind, wanted[i].kind)) {
+      throw Error(fmt::format("column {} holds {} where the first file has {}",
+                              in_quotes(field.name), describe(field.kind),
+                              describe(wanted[i].kind)));
+    }
+  }
+  return fields;
+}
+
+}  // namespace
+
+Table::Table(std::vector<std::string> paths, Request request)
+    : paths_(std::move(paths)), request_(std::move(request)), files_(paths_.size()) {
+  // A mistyped name should not wait for the files before it to be read.
+  for (const std::string& path : paths_) {
+    std::error_code unknown;
+    if (path != "-" && !std::filesystem::exists(path, unknown) && !unknown) {
+      throw Error(about(path, "no such file"));
+    }
+  }
+  if (request_.columns.empty()) {
+    choose_numeric_columns();
+  } else {
+    choose_named_columns();
+  }
+  visit(0, [&](TableFile& file) {
+    const Layout& layout = file.layout();
+    has_names_ =
+        layout.named || !std::ranges::equal(fields_, all_positions(layout), {}, &Field::position);
+    if (request_.weights) fields_.push_back(file.survey({position_of(file, *request_.weights)})[0]);
+    for (Field& field : fields_) {
+      check_numeric(field);
+      if (field.kind == Kind::empty) field.kind = Kind::number;
+      if (std::ranges::count(fields_, field.position, &Field::position) > 1) {
+        throw Error(fmt::format("column {} is asked for twice", in_quotes(field.name)));
+      }
+    }
+  });
+}
+
+std::span<const Field> Table::columns() const {
+  return std::span(fields_).first(fields_.size() - (request_.weights ? 1 : 0));
+}
+
+void Table::visit(std::size_t index, const std::function<void(TableFile&)>& work) {
+  std::unique_ptr<TableFile>& file = files_[index];
+  try {
+    if (!file) file = std::make_unique<TableFile>(paths_[index], request_);
+    work(*file);
+  } catch (const ConsumerError& error) {
+    std::rethrow_exception(error.cause);
+  } catch (const std::exception& error) {
+    throw Error(about(paths_[index], error.what()));
+  }
+  if (index > 0 && !file->is_pipe()) file.reset();
+}
+
+void Table::choose_named_columns() {
+  visit(0, [&](TableFile& file) {
+    const Layout& layout = file.layout();
+    const auto is_found = [&](const std::string& name) { return file.find(name).has_value(); };
+    const bool in_order = request_.purpose == Purpose::answer && !layout.named &&
+                          layout.names.size() == request_.columns.size() &&
+                          !std::ranges::all_of(request_.columns, is_found);
+    fields_ = file.survey(in_order ? all_positions(layout) : positions_of(file, request_.columns));
+  });
+}
+
+void Table::choose_numeric_columns() {
+  std::vector<std::string> not_numeric;
+  visit(0, [&](TableFile& file) {
+    file.find_late_columns();
+    Positions positions;
+    const std::size_t weights = request_.weights ? position_of(file, *request_.weights) : SIZE_MAX;
+    for (const std::size_t position : all_positions(file.layout())) {
+      const Role role = file.layout().roles[position];
+      if (position != weights && role == Role::data) positions.push_back(position);
+      if (position != weights && role == Role::label)
+        not_numeric.push_back(file.layout().names[position]);
+    }
+    fields_ = file.survey(positions);
+  });
+
+  // A column with no values in the first file may have them in a later one.
+  const auto is_empty = [](const Field& field) { return field.kind == Kind::empty; };
+  for (std::size_t i = 1; i < paths_.size() && std::ranges::any_of(fields_, is_empty); ++i) {
+    visit(i, [&](TableFile& file) {
+      for (Field& field : fields_) {
+        const auto position = is_empty(field) ? file.find(field.name) : std::nullopt;
+        if (position) field.kind = file.survey({*position})[0].kind;
+      }
+    });
+  }
+
+  std::vector<std::string> empty;
+  std::erase_if(fields_, [&](const Field& field) {
+    const bool is_numeric = field.kind == Kind::number && !field.mixed;
+    if (!is_numeric) (is_empty(field) ? empty : not_numeric).push_back(field.name);
+    return !is_numeric;
+  });
+  if (fields_.empty()) {
+    throw Error(about(paths_[0], not_numeric.empty()
+                                     ? "has no rows with values"
+                                     : "has no column of numbers, only " + listed(not_numeric)));
+  }
+  if (!not_numeric.empty())
+    notes_.push_back(about(paths_[0], "left out as not numbers: " + listed(not_numeric)));
+  if (!empty.empty()) notes_.push_back(about(paths_[0], "left out as empty: " + listed(empty)));
+}
+
+void Table::read(const Consumer& consume) {
+  for (std::size_t i = 0; i < paths_.size(); ++i) {
+    const auto pass_on = [&](Batch batch, std::optional<double> progress) {
+      if (request_.weights) batch.weights = batch.columns.back();
+      batch.columns.resize(columns().size());
+      if (progress)
+        progress = (static_cast<double>(i) + *progress) / static_cast<double>(paths_.size());
+      try {
+        consume(std::move(batch), progress);
+      } catch (const Error&) {
+        throw ConsumerError{std::current_exception()};
+      }
+    };
+    visit(i, [&](TableFile& file) {
+      file.read(match(file, fields_), pass_on);
+      for (const std::string& note : file.notes()) notes_.push_back(about(paths_[i], note));
+    });
+  }
+}
+
+}  // namespace densketch::input

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "input/request.h"
+#include "input/table_file.h"
+
+namespace densketch::input {
+
+/// Files, or "-" for standard input, read as one table of numbers in bounded memory.
+///
+/// The first file settles the columns, and the others must have them under the same names. Bad
+/// input throws `Error`, naming the file.
+class Table {
+ public:
+  Table(std::vector<std::string> paths, Request request);
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+
+  /// The columns of each batch. The weights are not among them.
+  std::span<const Field> columns() const;
+  /// False if the columns are all those of a file without a header, in order.
+  bool has_names() const { return has_names_; }
+
+  /// Reads every row, once. Batches come in order, one at a time, though from any thread. They
+  /// are the same for the same bytes, from a file or a pipe and with any number of threads.
+  void read(const Consumer& consume);
+
+  /// What was left out, and why: lines for the user, each naming its file.
+  const std::vector<std::string>& notes() const { return notes_; }
+
+ private:
+  /// Runs `work` on a file, which stays open afterwards only if it is the first or a pipe.
+  void visit(std::size_t index, const std::function<void(TableFile&)>& work);
+  void choose_named_columns();
+  void choose_numeric_columns();
+
+  std::vector<std::string> paths_;
+  Request request_;
+  std::vector<std::unique_ptr<TableFile>> files_;
+  /// The columns, and then the weights.
+  std::vector<Field> fields_;
+  bool has_names_ = true;
+  std::vector<std::string> notes_;
+};
+
+}  // namespace densketch::input

@@ -1,0 +1,141 @@
+#include "input/table_file.h"
+
+#include <fmt/format.h>
+#include <tbb/parallel_pipeline.h>
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "base/threads.h"
+#include "densketch/error.h"
+#include "input/blocks.h"
+#include "input/ledger.h"
+#include "input/numbers.h"
+#include "input/survey.h"
+#include "input/text.h"
+
+namespace densketch::input {
+namespace {
+
+/// Bounds memory on a machine with many cores, where the serial stages are the limit anyway.
+constexpr std::size_t most_chunks_in_flight = 24;
+
+/// Goes by content, since a pipe has no extension.
+std::unique_ptr<Reader> open_reader(Source& source, const Request& request) {
+  const std::string_view head = source.head();
+  if (head.empty()) throw Error("is empty");
+  const bool is_binary = head.substr(0, 1024).find('\0') != std::string_view::npos;
+  if (head.starts_with("PAR1") && is_binary) return open_parquet(source);
+  if (head.starts_with("ARROW1") || head.starts_with("\xff\xff\xff\xff")) return open_arrow(source);
+  if (head.starts_with("\x93NUMPY")) return open_npy(source);
+  if (is_binary) {
+    throw Error("is not UTF-8 text, Parquet, Arrow or .npy; save it as CSV in UTF-8");
+  }
+  const std::string_view text = head.substr(start_of_text(head));
+  const std::size_t first = std::min(text.find_first_not_of(" \t\r\n"), text.size());
+  const bool is_json = text.substr(first).starts_with('{') ||
+                       text.substr(first).starts_with("[{") ||
+                       text.substr(first).starts_with("[\n");
+  return is_json ? open_json_lines(source) : open_csv(source, request);
+}
+
+/// A chunk on its way through the pipeline.
+struct Work {
+  Task task;
+  Chunk chunk = {};
+  Damage damage = {};
+};
+
+Batch batch_of(const Chunk& chunk) {
+  Batch batch{.rows = chunk.rows};
+  for (const RawColumn& column : chunk.columns) batch.columns.push_back({column.numbers.data()});
+  return batch;
+}
+
+}  // namespace
+
+TableFile::TableFile(const std::string& path, const Request& request)
+    : request_(request),
+      source_(path),
+      reader_(open_reader(source_, request)),
+      notes_(layout().notes) {
+  check_width();
+}
+
+void TableFile::check_width() const {
+  if (layout().names.size() <= max_table_columns) return;
+  throw Error("has more than the limit of " + counted(max_table_columns, "column"));
+}
+
+void TableFile::find_late_columns() {
+  if (!std::exchange(is_layout_complete_, true)) reader_->find_late_columns();
+  check_width();
+}
+
+std::optional<std::size_t> TableFile::find(const std::string& name) {
+  const std::vector<std::string>& names = layout().names;
+  if (find_name(name, names).empty()) find_late_columns();
+  const std::vector<std::size_t> matches = find_name(name, names);
+  if (matches.size() == 1) return matches.front();
+  if (matches.size() > 1) {
+    throw Error(fmt::format("{} could be column {} or {}", in_quotes(name),
+                            in_quotes(names[matches[0]]), in_quotes(names[matches[1]])));
+  }
+  std::size_t position = 0;
+  const char* const end = name.data() + name.size();
+  const bool is_position = std::from_chars(name.data(), end, position).ptr == end;
+  if (is_position && position >= 1 && position <= names.size()) return position - 1;
+  return std::nullopt;
+}
+
+std::vector<Field> TableFile::survey(const std::vector<std::size_t>& positions) {
+  std::vector<std::size_t> fresh = positions;
+  std::erase_if(fresh, [&](std::size_t position) { return surveyed_.contains(position); });
+  for (const Field& field : survey_columns(source_, *reader_, fresh, request_)) {
+    surveyed_[field.position] = field;
+  }
+
+  std::vector<Field> fields;
+  fields.reserve(positions.size());
+  for (const std::size_t position : positions) fields.push_back(surveyed_[position]);
+  return fields;
+}
+
+void TableFile::read(const std::vector<Field>& fields, const Consumer& consume) {
+  if (source_.reached_limit()) {
+    notes_.push_back(fmt::format("judged the columns by the first {} MB of the pipe",
+                                 max_look_ahead / 1'000'000));
+  }
+  source_.rewind();
+  source_.stop_keeping();
+  const Scan scan = reader_->scan(fields);
+  Ledger ledger(layout(), request_.strict);
+
+  using Item = std::shared_ptr<Work>;
+  const auto cut = [&](tbb::flow_control& control) {
+    std::optional<Task> task = scan();
+    if (!task) control.stop();
+    return task ? std::make_shared<Work>(std::move(*task)) : nullptr;
+  };
+  const auto decode = [&](Item work) {
+    work->chunk = work->task.decode();
+    work->damage = make_numbers(work->chunk, fields, request_);
+    return work;
+  };
+  const auto deliver = [&](const Item& work) {
+    ledger.add(work->chunk, work->damage);
+    if (!work->chunk.note.empty()) notes_.push_back(work->chunk.note);
+    if (work->chunk.rows > 0) consume(batch_of(work->chunk), work->task.progress);
+  };
+  tbb::parallel_pipeline(
+      std::min(2 * thread_count(), most_chunks_in_flight),
+      tbb::make_filter<void, Item>(tbb::filter_mode::serial_in_order, cut) &
+          tbb::make_filter<Item, Item>(tbb::filter_mode::parallel, decode) &
+          tbb::make_filter<Item, void>(tbb::filter_mode::serial_in_order, deliver));
+
+  ledger.check();
+  if (const std::string note = ledger.note(); !note.empty()) notes_.push_back(note);
+}
+
+}  // namespace densketch::input

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "densketch/batch.h"
+#include "input/reader.h"
+
+namespace densketch::input {
+
+/// Takes rows of doubles, and the share of the input that has been read, if that is known.
+using Consumer = std::function<void(Batch, std::optional<double>)>;
+
+/// One file of a table, in any format. Its errors do not name it.
+class TableFile {
+ public:
+  TableFile(const std::string& path, const Request& request);
+
+  const Layout& layout() const { return reader_->layout(); }
+  bool is_pipe() const { return source_.is_pipe(); }
+  /// What the user should know of how the file was read.
+  const std::vector<std::string>& notes() const { return notes_; }
+
+  /// Completes the layout, at the cost of a pass over some formats.
+  void find_late_columns();
+  /// A column, by name or by position from 1.
+  std::optional<std::size_t> find(const std::string& name);
+
+  /// What these columns hold. Each is surveyed once.
+  std::vector<Field> survey(const std::vector<std::size_t>& positions);
+
+  /// Reads every row, once. Chunks are decoded on all threads and consumed in order.
+  void read(const std::vector<Field>& fields, const Consumer& consume);
+
+ private:
+  void check_width() const;
+
+  const Request& request_;
+  Source source_;
+  std::unique_ptr<Reader> reader_;
+  bool is_layout_complete_ = false;
+  std::map<std::size_t, Field> surveyed_;
+  std::vector<std::string> notes_;
+};
+
+}  // namespace densketch::input
