@@ -1,0 +1,43 @@
+#include <memory>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/options.h"
+#include "cli/table_output.h"
+#include "input/table.h"
+
+namespace densketch::cli {
+namespace {
+
+struct Settings {
+  std::vector<std::string> inputs;
+  input::Request request{.purpose = input::Purpose::copy};
+  Destination destination;
+};
+
+void convert(const Settings& settings) {
+  refuse_overwriting(settings.destination.path, settings.inputs);
+  input::Table table(settings.inputs, settings.request);
+  TableOutput output(settings.destination, table.columns());
+  table.read(std::bind_front(&TableOutput::write, &output));
+  output.finish();
+  tell_each(table.notes());
+}
+
+}  // namespace
+
+Command convert_command() {
+  const auto settings = std::make_shared<Settings>();
+  return {.name = "convert",
+          .summary = "Write a table as densketch reads it",
+          .examples =
+              "  densketch convert export.csv | head\n"
+              "  densketch convert conn.log.gz -c ts,id.orig_h,duration -o conn.parquet",
+          .options = with_input_options(
+              {inputs_argument(settings->inputs), settings->destination.path_option(),
+               settings->destination.json_option()},
+              settings->request),
+          .run = [settings] { convert(*settings); }};
+}
+
+}  // namespace densketch::cli

@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/model_file.h"
+#include "cli/options.h"
+#include "cli/progress.h"
+#include "cli/summary.h"
+#include "input/table.h"
+#include "input/text.h"
+
+namespace densketch::cli {
+namespace {
+
+using input::counted;
+
+struct Settings {
+  std::vector<std::string> inputs;
+  input::Request request;
+  std::vector<std::string> bounds;
+  std::vector<std::string> steps;
+  Options options;
+  ModelOutput output;
+};
+
+std::vector<ColumnSpec> column_specs(const input::Table& table, const Settings& settings) {
+  std::vector<std::string> names;
+  std::vector<ColumnSpec> specs;
+  for (const input::Field& column : table.columns()) {
+    names.push_back(column.name);
+    specs.push_back({.name = table.has_names() ? column.name : ""});
+  }
+  for (const std::string& text : settings.bounds) {
+    const auto [column, value] = parse_assignment(text, names);
+    specs[column].bounds = parse_interval(value);
+  }
+  for (const std::string& text : settings.steps) {
+    const auto [column, value] = parse_assignment(text, names);
+    specs[column].step = parse_number(value);
+  }
+  return specs;
+}
+
+void check_has_values(const Sketch& sketch, const std::string& first_input) {
+  const Info info = sketch.info();
+  for (std::size_t i = 0; i < info.columns.size(); ++i) {
+    if (info.columns[i].present > 0) continue;
+    const std::string cause =
+        info.rows + info.skipped_rows == 0
+            ? "has no rows"
+            : fmt::format(
+                  "column {} has no usable values: {} missing, {} out of bounds, {} without weight",
+                  input::in_quotes(column_names(sketch)[i]), info.columns[i].missing,
+                  info.columns[i].out_of_bounds, info.weightless_rows);
+    throw Error(input::about(first_input, cause));
+  }
+}
+
+void tell_omissions(const Info& info) {
+  std::uint64_t missing = 0;
+  std::uint64_t outside = 0;
+  for (const ColumnInfo& column : info.columns) {
+    missing += column.missing;
+    outside += column.out_of_bounds;
+  }
+  const auto tell_of = [](std::uint64_t count, std::string_view noun, std::string_view why) {
+    if (count > 0) tell(fmt::format("left out {} {}", counted(count, noun), why));
+  };
+  tell_of(missing, "value", "as missing, unreadable or not finite");
+  tell_of(outside, "value", "outside the bounds");
+  tell_of(info.skipped_rows - info.weightless_rows, "row", "altogether, for want of any value");
+  tell_of(info.weightless_rows, "row", "with a weight that is zero or missing");
+}
+
+void fit(const Settings& settings) {
+  if (settings.output.path) refuse_overwriting(*settings.output.path, settings.inputs);
+  input::Table table(settings.inputs, settings.request);
+  Sketch sketch(column_specs(table, settings), settings.options);
+  Progress progress;
+  table.read([&](const Batch& rows, std::optional<double> share) {
+    sketch.update(rows);
+    progress.add(rows.rows, share);
+  });
+  progress.clear();
+
+  check_has_values(sketch, settings.inputs.front());
+  tell_each(table.notes());
+  tell_omissions(sketch.info());
+  settings.output.deliver(std::move(sketch));
+}
+
+std::vector<Option> options_of(Settings& settings) {
+  Options& options = settings.options;
+  return with_input_options(
+      {inputs_argument(settings.inputs),
+       settings.output.path_option(/*required=*/false),
+       {"--method", "auto|wavelet|copula", "auto is wavelet up to four columns, and copula above",
+        [&](const std::string& text) { options.method = parse_method(text); }},
+       list("--bounds", "COL=LOW:HIGH", "Where a column's density ends; a side may be empty",
+            settings.bounds),
+       list("--step", "COL=STEP",
+            "The unit a column was rounded to, 0 for none (default: detected)", settings.steps),
+       {"--weights", "COL", "The column that holds each row's weight",
+        [&](const std::string& text) { settings.request.weights = text; }},
+       {"--memory", "SIZE", "The most that the sketch may take (default: 64MB)",
+        [&](const std::string& text) { options.memory = parse_memory(text); }},
+       settings.output.frozen_option(),
+       seed_option(options.seed),
+       json_summary_option(settings.output.json)},
+      settings.request);
+}
+
+}  // namespace
+
+Command fit_command() {
+  const auto settings = std::make_shared<Settings>();
+  return {.name = "fit",
+          .summary = "Sketch the distribution of a table's numeric columns, in one pass",
+          .examples =
+              "  densketch fit diamonds.csv -c carat,price -o diamonds.dsk\n"
+              "  densketch fit logs/*.parquet -c latency --bounds 0: -o latency.dsk\n"
+              "  densketch simulate claw -n 1e6 | densketch fit -",
+          .options = options_of(*settings),
+          .run = [settings] { fit(*settings); }};
+}
+
+}  // namespace densketch::cli

@@ -1,0 +1,94 @@
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <csignal>
+#include <new>
+
+#include "base/threads.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/options.h"
+#include "densketch/error.h"
+#include "input/text.h"
+
+namespace densketch::cli {
+namespace {
+
+constexpr int bad_usage_or_input = 2;
+
+void add_option(CLI::App& app, const Option& option) {
+  const auto set = [option](const std::string& value) {
+    try {
+      option.set(value);
+    } catch (const Error& error) {
+      throw Error(option.names.substr(option.names.find(',') + 1) + ": " + error.what());
+    }
+  };
+  const bool is_positional = !option.names.starts_with('-');
+  if (!is_positional && option.value.empty()) {
+    app.add_flag_callback(option.names, [set] { set(""); }, option.help);
+    return;
+  }
+  CLI::Option* added = app.add_option(option.names, CLI::callback_t(), option.help);
+  added->each(set)->type_name(option.value)->required(option.required);
+  if (option.repeats) added->take_all();
+  if (option.repeats && is_positional) added->expected(1, -1)->allow_extra_args();
+}
+
+void run(int argc, char** argv) {
+  CLI::App app("Density estimation in one pass, over a table or a stream.", "densketch");
+  app.set_version_flag("--version", "densketch " DENSKETCH_VERSION);
+  app.footer("Each command has its own --help, with examples.");
+  app.get_formatter()->enable_footer_formatting(false);
+  app.require_subcommand(0, 1);
+
+  int threads = 0;
+  const Option threads_option{
+      "--threads", "N", "Use at most N threads (default: every core)",
+      [&](const std::string& text) {
+        threads = static_cast<int>(std::min<std::uint64_t>(parse_count(text), INT_MAX));
+      }};
+  const std::vector<Command> commands = {fit_command(),   info_command(),    pdf_command(),
+                                         merge_command(), convert_command(), simulate_command()};
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
+    for (const Option& option : command.options) add_option(*subcommand, option);
+    add_option(*subcommand, threads_option);
+    subcommand->footer("Examples:\n" + command.examples);
+    subcommand->callback([&] { with_threads(threads, command.run); });
+    names.push_back(command.name);
+  }
+
+  const std::string first = argc > 1 ? argv[1] : "";
+  if (!first.starts_with('-') && std::ranges::count(names, first) == 0) {
+    throw Error(argc > 1 ? "no command " + input::in_quotes(first) + "; " +
+                               input::suggestion(first, names)
+                         : "give a command, such as `densketch fit table.csv`, or --help");
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw Error(std::string(error.what()) + "; see --help");
+  }
+}
+
+}  // namespace
+}  // namespace densketch::cli
+
+int main(int argc, char** argv) {
+  using namespace densketch::cli;
+  // A closed pipe is dealt with where the write fails.
+  std::signal(SIGPIPE, SIG_IGN);
+  try {
+    run(argc, argv);
+    return 0;
+  } catch (const std::bad_alloc&) {
+    tell("out of memory");
+  } catch (const std::exception& error) {
+    tell(error.what());
+  }
+  return bad_usage_or_input;
+}

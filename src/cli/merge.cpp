@@ -1,0 +1,49 @@
+#include <memory>
+
+#include "cli/command.h"
+#include "cli/model_file.h"
+#include "cli/options.h"
+#include "cli/summary.h"
+
+namespace densketch::cli {
+namespace {
+
+struct Settings {
+  std::vector<std::string> models;
+  ModelOutput output;
+};
+
+void merge(const Settings& settings) {
+  const std::string& first = settings.models.front();
+  Sketch merged = load_model(first);
+  if (settings.models.size() > 1 && merged.info().frozen) {
+    throw Error(first + ": a frozen sketch cannot be merged");
+  }
+  for (const std::string& path : std::span(settings.models).subspan(1)) {
+    const Sketch next = load_model(path);
+    try {
+      merged.merge(next);
+    } catch (const Error& error) {
+      throw Error(path + ": " + error.what());
+    }
+  }
+  settings.output.deliver(std::move(merged));
+}
+
+}  // namespace
+
+Command merge_command() {
+  const auto settings = std::make_shared<Settings>();
+  Option models = list("MODEL", "", ".dsk files with the same columns", settings->models);
+  models.required = true;
+  return {.name = "merge",
+          .summary = "Combine sketches into the sketch of all their rows",
+          .examples =
+              "  densketch merge monday.dsk tuesday.dsk -o week.dsk\n"
+              "  densketch merge week.dsk --frozen -o shareable.dsk",
+          .options = {models, settings->output.path_option(/*required=*/true),
+                      settings->output.frozen_option(), json_summary_option(settings->output.json)},
+          .run = [settings] { merge(*settings); }};
+}
+
+}  // namespace densketch::cli

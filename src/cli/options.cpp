@@ -1,0 +1,142 @@
+#include "cli/options.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <filesystem>
+
+#include "densketch/error.h"
+#include "input/text.h"
+
+namespace densketch::cli {
+namespace {
+
+using input::Convention;
+using input::in_quotes;
+
+template <class Number>
+bool read_all(std::string_view text, Number& value) {
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end();
+}
+
+/// An option with two values to choose from.
+template <class Target, class Value>
+Option either(std::string name, std::string help, Target& target,
+              std::pair<std::string_view, Value> first, std::pair<std::string_view, Value> second) {
+  const auto set = [=, &target](const std::string& text) {
+    if (text != first.first && text != second.first) {
+      throw Error(
+          fmt::format("{} is neither {} nor {}", in_quotes(text), first.first, second.first));
+    }
+    target = text == first.first ? first.second : second.second;
+  };
+  return {std::move(name), fmt::format("{}|{}", first.first, second.first), std::move(help), set};
+}
+
+}  // namespace
+
+std::uint64_t parse_count(std::string_view text) {
+  std::string digits(text);
+  std::erase(digits, '_');
+  if (std::uint64_t count = 0; read_all(digits, count)) return count;
+  double value = 0;
+  if (!read_all(digits, value) || value < 0 || value >= 0x1p64 || value != std::floor(value)) {
+    throw Error(in_quotes(text) + " is not a whole number from 0 up");
+  }
+  return static_cast<std::uint64_t>(value);
+}
+
+double parse_number(std::string_view text) {
+  double value = 0;
+  if (!read_all(input::trimmed(text), value) || std::isnan(value)) {
+    throw Error(in_quotes(text) + " is not a number");
+  }
+  return value;
+}
+
+Interval parse_interval(std::string_view text) {
+  const std::vector<std::string_view> sides = input::split(text, ':');
+  if (sides.size() != 2) throw Error(in_quotes(text) + " is not LOW:HIGH, such as 0:1 or 0:");
+  Interval interval;
+  if (!sides[0].empty()) interval.low = parse_number(sides[0]);
+  if (!sides[1].empty()) interval.high = parse_number(sides[1]);
+  if (interval.low >= interval.high)
+    throw Error(in_quotes(text) + " does not run from low to high");
+  return interval;
+}
+
+Assignment parse_assignment(std::string_view text, std::span<const std::string> columns) {
+  const std::size_t equals = text.rfind('=');
+  if (equals == std::string_view::npos) {
+    if (columns.size() == 1) return {0, text};
+    throw Error(fmt::format("{} needs a column, as in {}={}", in_quotes(text), columns[0], text));
+  }
+  const std::string name(text.substr(0, equals));
+  std::vector<std::size_t> matches = input::find_name(name, columns);
+  if (std::size_t position = 0; matches.empty() && read_all(name, position)) {
+    matches = input::find_name(input::name_for(position - 1), columns);
+  }
+  if (matches.size() != 1) {
+    throw Error(fmt::format("{} names no column of the model; {}", in_quotes(text),
+                            input::suggestion(name, columns)));
+  }
+  return {matches.front(), text.substr(equals + 1)};
+}
+
+Option flag(std::string names, std::string help, bool& target) {
+  return {std::move(names), "", std::move(help), [&target](const std::string&) { target = true; }};
+}
+
+Option list(std::string names, std::string value, std::string help,
+            std::vector<std::string>& target) {
+  return {.names = std::move(names),
+          .value = std::move(value),
+          .help = std::move(help),
+          .set = [&target](const std::string& text) { target.push_back(text); },
+          .repeats = true};
+}
+
+Option inputs_argument(std::vector<std::string>& paths) {
+  Option option = list("INPUT", "", "Tables, matched by column name; - is standard input", paths);
+  option.required = true;
+  return option;
+}
+
+Option seed_option(std::uint64_t& seed) {
+  return {"--seed", "N", "The seed of every random choice (default: 0)",
+          [&seed](const std::string& text) { seed = parse_count(text); }};
+}
+
+std::vector<Option> with_input_options(std::vector<Option> options, input::Request& request) {
+  using Choice = std::pair<std::string_view, Convention>;
+  using Answer = std::pair<std::string_view, bool>;
+  options.insert(
+      options.end(),
+      {list("-c,--columns", "A,B", "The columns to read, by name or by position from 1",
+            request.columns),
+       list("--missing", "VALUE", "Another spelling of a missing value, such as -200",
+            request.missing),
+       flag("--strict", "Stop at an unreadable row instead of skipping it", request.strict),
+       either("--header", "Whether a row names the columns (default: detected)", request.header,
+              Answer{"yes", true}, Answer{"no", false}),
+       either("--decimal", "The decimal mark (default: detected)", request.decimals,
+              Choice{"point", Convention::american}, Choice{"comma", Convention::european}),
+       either("--dates", "How to read 01/02/2024 (default: detected)", request.dates,
+              Choice{"day-first", Convention::european},
+              Choice{"month-first", Convention::american})});
+  return options;
+}
+
+void refuse_overwriting(const std::string& output, std::span<const std::string> inputs) {
+  for (const std::string& input : inputs) {
+    std::error_code absent;
+    if (std::filesystem::is_regular_file(output, absent) &&
+        std::filesystem::equivalent(output, input == "-" ? "/dev/stdin" : input, absent)) {
+      throw Error(output + ": is also an input; write to another file");
+    }
+  }
+}
+
+}  // namespace densketch::cli

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/command.h"
+#include "densketch/options.h"
+#include "input/request.h"
+
+// The options that several commands share, and the parsing of their values.
+
+namespace densketch::cli {
+
+/// A whole number, not negative, such as "250", "1e6" or "5_000_000".
+std::uint64_t parse_count(std::string_view text);
+double parse_number(std::string_view text);
+/// "LOW:HIGH", where an empty side is infinite.
+Interval parse_interval(std::string_view text);
+
+/// "COLUMN=VALUE", or with one column just "VALUE", once the columns are known.
+struct Assignment {
+  std::size_t column;
+  std::string_view value;
+};
+Assignment parse_assignment(std::string_view text, std::span<const std::string> columns);
+
+Option flag(std::string names, std::string help, bool& target);
+/// May be given many times.
+Option list(std::string names, std::string value, std::string help,
+            std::vector<std::string>& target);
+Option inputs_argument(std::vector<std::string>& paths);
+Option seed_option(std::uint64_t& seed);
+
+/// Adds the options that say what to read from a table, and how.
+std::vector<Option> with_input_options(std::vector<Option> options, input::Request& request);
+
+/// Throws if writing `output` would destroy one of `inputs`.
+void refuse_overwriting(const std::string& output, std::span<const std::string> inputs);
+
+}  // namespace densketch::cli

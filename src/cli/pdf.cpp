@@ -1,0 +1,152 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/model_file.h"
+#include "cli/options.h"
+#include "cli/summary.h"
+#include "cli/table_output.h"
+#include "input/table.h"
+#include "input/text.h"
+
+namespace densketch::cli {
+namespace {
+
+/// A grid is evaluated and written in slabs of about this many points, to bound memory.
+constexpr std::size_t slab_points = std::size_t{1} << 16;
+
+struct Settings {
+  std::string model;
+  std::vector<std::string> inputs;
+  input::Request request{.purpose = input::Purpose::answer};
+  std::optional<std::uint64_t> grid;
+  std::vector<std::string> ranges;
+  bool log = false;
+  Destination destination;
+};
+
+/// The model's columns and then the result, whose name gives way if a column has it already.
+std::vector<input::Field> output_fields(const Sketch& sketch, const Settings& settings) {
+  std::vector<std::string> names = column_names(sketch);
+  std::string result = settings.log ? "logpdf" : "pdf";
+  while (std::ranges::count(names, result) > 0) result += '_';
+  names.push_back(result);
+  return numeric_fields(names);
+}
+
+void write_points(const Sketch& sketch, const Density& density, const Settings& settings) {
+  input::Request request = settings.request;
+  if (request.columns.empty() && !sketch.columns().front().name.empty()) {
+    request.columns = column_names(sketch);
+  }
+  input::Table table(settings.inputs, request);
+  if (table.columns().size() != density.columns()) {
+    throw Error(input::about(
+        settings.inputs.front(),
+        fmt::format("gives {} and the model has {}; choose them with -c",
+                    input::counted(table.columns().size(), "column"), density.columns())));
+  }
+  std::vector<input::Field> fields = output_fields(sketch, settings);
+  for (std::size_t i = 0; i < density.columns(); ++i) fields[i].kind = table.columns()[i].kind;
+
+  TableOutput output(settings.destination, fields);
+  std::vector<double> values;
+  table.read([&](Batch points, std::optional<double> progress) {
+    values.resize(points.rows);
+    settings.log ? density.logpdf(points, values) : density.pdf(points, values);
+    points.columns.push_back({values.data()});
+    output.write(points, progress);
+  });
+  output.finish();
+  tell_each(table.notes());
+}
+
+/// Each column's coordinate at every point of a grid.
+void fill_coordinates(const Axes& axes, std::vector<std::vector<double>>& coordinates) {
+  const std::size_t points = size_of(axes);
+  std::size_t repeats = points;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    repeats /= axes[i].size();
+    coordinates[i].clear();
+    while (coordinates[i].size() < points) {
+      for (const double x : axes[i]) coordinates[i].insert(coordinates[i].end(), repeats, x);
+    }
+  }
+}
+
+void write_grid(const Sketch& sketch, const Density& density, std::size_t points,
+                const Settings& settings) {
+  std::vector<Interval> box(density.columns());
+  for (const std::string& text : settings.ranges) {
+    const auto [column, value] = parse_assignment(text, column_names(sketch));
+    box[column] = parse_interval(value);
+  }
+  Axes slab = density.axes(points, box);
+  const std::vector<double> first_axis = slab.front();
+  const std::size_t step = std::max<std::size_t>(1, slab_points * points / size_of(slab));
+
+  TableOutput output(settings.destination, output_fields(sketch, settings));
+  std::vector<std::vector<double>> coordinates(slab.size());
+  std::vector<double> values;
+  for (std::size_t done = 0; done < points;) {
+    const auto part = std::span(first_axis).subspan(done, std::min(step, points - done));
+    slab.front().assign(part.begin(), part.end());
+    done += part.size();
+    fill_coordinates(slab, coordinates);
+    values.resize(size_of(slab));
+    Batch rows = batch_of(coordinates, values.size());
+    // Far out, the density is too small for its logarithm to be taken afterwards.
+    settings.log ? density.logpdf(rows, values) : density.pdf(slab, values);
+    rows.columns.push_back({values.data()});
+    output.write(rows, static_cast<double>(done) / static_cast<double>(points));
+  }
+  output.finish();
+}
+
+void pdf(const Settings& settings) {
+  if (settings.inputs.empty() != settings.grid.has_value()) {
+    throw Error("pdf takes either a table of points or --grid N");
+  }
+  if (!settings.grid && !settings.ranges.empty()) throw Error("--range goes with --grid");
+  if (settings.grid && !settings.request.columns.empty())
+    throw Error("-c goes with a table of points, not with --grid");
+  refuse_overwriting(settings.destination.path, settings.inputs);
+  refuse_overwriting(settings.destination.path, {&settings.model, 1});
+  const Sketch sketch = load_model(settings.model);
+  const Density density = sketch.density();
+  settings.grid ? write_grid(sketch, density, *settings.grid, settings)
+                : write_points(sketch, density, settings);
+}
+
+std::vector<Option> options_of(Settings& settings) {
+  return with_input_options(
+      {model_argument(settings.model),
+       list("INPUT", "", "Tables of points, with the model's columns; - is standard input",
+            settings.inputs),
+       {"--grid", "N", "Evaluate on an even grid, with N points along each column",
+        [&](const std::string& text) { settings.grid = parse_count(text); }},
+       list("--range", "COL=LOW:HIGH",
+            "The grid's extent (default: the data's, far outliers aside)", settings.ranges),
+       flag("--log", "Give the logarithm of the density", settings.log),
+       settings.destination.path_option(),
+       settings.destination.json_option()},
+      settings.request);
+}
+
+}  // namespace
+
+Command pdf_command() {
+  const auto settings = std::make_shared<Settings>();
+  return {.name = "pdf",
+          .summary = "Evaluate a sketch's density, at given points or on a grid",
+          .examples =
+              "  densketch pdf diamonds.dsk --grid 256 --range carat=0:3 -o grid.csv\n"
+              "  densketch pdf diamonds.dsk new_stones.csv --log",
+          .options = options_of(*settings),
+          .run = [settings] { pdf(*settings); }};
+}
+
+}  // namespace densketch::cli

@@ -1,0 +1,86 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "cli/command.h"
+#include "cli/laws.h"
+#include "cli/options.h"
+#include "cli/table_output.h"
+#include "densketch/error.h"
+#include "input/text.h"
+
+namespace densketch::cli {
+namespace {
+
+constexpr std::uint64_t batch_rows = 32'768;
+
+struct Settings {
+  std::string name;
+  std::uint64_t rows = 0;
+  std::uint64_t seed = 0;
+  Destination destination;
+};
+
+std::string names_of_laws() {
+  std::vector<std::string> names;
+  for (const Law& law : known_laws()) names.push_back(law.name);
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+void simulate(const Settings& settings) {
+  const std::vector<Law> laws = known_laws();
+  const auto law = std::ranges::find(laws, input::lowercase(settings.name), &Law::name);
+  if (law == laws.end()) {
+    throw Error(fmt::format("no law {}; the choices are {}", input::in_quotes(settings.name),
+                            names_of_laws()));
+  }
+
+  TableOutput output(settings.destination, numeric_fields(law->columns));
+  Dice dice(settings.seed);
+  std::vector<double> row(law->columns.size());
+  std::vector<std::vector<double>> columns(row.size(), std::vector<double>(batch_rows));
+  for (std::uint64_t done = 0; done < settings.rows;) {
+    const std::size_t rows = std::min(batch_rows, settings.rows - done);
+    for (std::size_t i = 0; i < rows; ++i) {
+      law->draw(dice, row);
+      for (std::size_t j = 0; j < row.size(); ++j) columns[j][i] = row[j];
+    }
+    done += rows;
+    output.write(batch_of(columns, rows),
+                 static_cast<double>(done) / static_cast<double>(settings.rows));
+  }
+  output.finish();
+}
+
+std::vector<Option> options_of(Settings& settings) {
+  return {{.names = "NAME",
+           .value = "",
+           .help = "One of " + names_of_laws(),
+           .set = [&](const std::string& text) { settings.name = text; },
+           .required = true},
+          {.names = "-n,--rows",
+           .value = "N",
+           .help = "How many rows, such as 1000 or 1e6",
+           .set = [&](const std::string& text) { settings.rows = parse_count(text); },
+           .required = true},
+          seed_option(settings.seed),
+          settings.destination.path_option(),
+          settings.destination.json_option()};
+}
+
+}  // namespace
+
+Command simulate_command() {
+  const auto settings = std::make_shared<Settings>();
+  return {.name = "simulate",
+          .summary = "Draw rows from a known distribution, to try things on",
+          .examples =
+              "  densketch simulate claw -n 5\n"
+              "  densketch simulate requests -n 1e7 --seed 1 -o requests.parquet",
+          .options = options_of(*settings),
+          .run = [settings] { simulate(*settings); }};
+}
+
+}  // namespace densketch::cli
