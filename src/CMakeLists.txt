@@ -28,6 +28,7 @@ add_library(densketch STATIC
   estimate/curve.cpp
   estimate/curve_fit.cpp
   estimate/denoise.cpp
+  estimate/duplicates.cpp
   estimate/field.cpp
   estimate/filter.cpp
   estimate/joint.cpp

@@ -75,7 +75,7 @@ Axes Density::axes(std::size_t points, std::span<const Interval> box) const {
   }
   Axes axes(columns(), std::vector<double>(points));
   for (std::size_t j = 0; j < columns(); ++j) {
-    Interval side = model_->marginals()[j].view();
+    Interval side = model_->view(j);
     if (!box.empty() && !std::isinf(box[j].low)) side.low = box[j].low;
     if (!box.empty() && !std::isinf(box[j].high)) side.high = box[j].high;
     if (!(side.low < side.high)) throw Error("a side of the grid's box is empty");

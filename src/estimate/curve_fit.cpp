@@ -54,7 +54,7 @@ class Padded {
         mirror(counts, index_of(side.outward, side.edge), real(padding_) - 2);
       });
     }
-    counts_ = smooth(counts_, extent_, std::array{line_.blur});
+    counts_ = smooth(counts_, extent_);
     for (const Side& side : {low, high}) {
       // Beyond the data, the estimate never rises.
       facing(side.outward, [&](std::span<float> values) {
@@ -63,6 +63,8 @@ class Padded {
         }
       });
     }
+
+    if (line_.stair > 0) level_stairs(Interval{low.edge, high.edge});
 
     std::vector<double> coefficients(line_.axis.nodes + 3, 0.0);
     for (std::size_t i = 0; i < coefficients.size(); ++i) {
@@ -123,6 +125,27 @@ class Padded {
       }
     });
     return side;
+  }
+
+  /// Wavelets ripple on a staircase. Each step that spans several cells gets its mean height.
+  void level_stairs(Interval body) {
+    constexpr double least_cells = 16;
+    for (double start = line_.range.low; start + line_.stair / 2 < line_.range.high;
+         start += line_.stair) {
+      const double low = index_of(-1, std::max(start, body.low));
+      const double high = index_of(-1, std::min(start + line_.stair, body.high));
+      if (!(high - low >= least_cells && low >= 0 && high < real(counts_.size()))) return;
+      const auto first = static_cast<std::size_t>(std::ceil(low));
+      const auto step =
+          std::span(counts_.values).subspan(first, static_cast<std::size_t>(high) + 1 - first);
+      std::vector<double> widths;
+      for (std::size_t i = first; i < first + step.size(); ++i)
+        widths.push_back(1 / line_.axis.slope(value_at(-1, real(i))));
+      const double height =
+          std::reduce(step.begin(), step.end(), 0.0) / std::reduce(widths.begin(), widths.end());
+      std::ranges::transform(widths, step.begin(),
+                             [&](double width) { return static_cast<float>(height * width); });
+    }
   }
 
   /// The density of the first few rows.

@@ -11,11 +11,12 @@ struct Line {
   const Axis& axis;
   /// One for each node, in rows. The two end nodes hold any rows that lie beyond the axis.
   std::span<const double> counts;
-  /// See `Grid::blur`.
-  double blur = 0;
   /// The least and greatest value, where they are known.
   Interval range = {};
   Interval bounds = {};
+  /// If not 0, the rows were spread over steps of this width from `range.low` on, and the density
+  /// is to be level on each.
+  double stair = 0;
 };
 
 Curve fit_curve(const Line& line);

@@ -26,6 +26,8 @@ constexpr std::array<double, 4> threshold_slopes = {0.65, 0.3, 0.12, 0.07};
 constexpr double prior_rows = 0.25;
 /// Rows assumed in a window of 9 * 2^level cells a side, for the floor.
 constexpr double floor_rows = 0.75;
+/// The floor's share of the local mass. The whole would exceed a steep tail on a coarse lattice.
+constexpr float floor_share = 0.5F;
 
 /// Arrays of one size from one allocation, reused as they are released.
 class Scratch {
@@ -56,7 +58,7 @@ class Denoiser {
 
   Denoised run() {
     Denoised result{Field(counts_.shape), Field(counts_.shape)};
-    std::ranges::fill(result.floor.values, 0.0F);
+    generate(result.floor.values, [](std::size_t) { return 0.0F; });
     float* mass = copy_of(counts_.values.data());
     float* coarse = copy_of(counts_.values.data());
     std::vector<float*> details;
@@ -64,7 +66,8 @@ class Denoiser {
     for (level_ = 0; level_ < levels_; ++level_) {
       for (std::size_t j = 0; j < rank(); ++j) replace(mass, window(mass_window, j));
       const double floor_mass = floor_rows / volume(9 * real(spacing()));
-      add_squared_precision(view(mass), static_cast<float>(floor_mass), result.floor.values.data());
+      add_squared_precision(view(mass), floor_share, static_cast<float>(floor_mass),
+                            result.floor.values.data());
       set_noise(mass);
       details.push_back(kept_detail(coarse, 0, 1, true));
       scratch_.release(std::exchange(coarse, next_coarse_));
@@ -74,7 +77,7 @@ class Denoiser {
       accumulate(details[level_], synthesis(smooth_filter, rank() - 1), coarse);
       coarse = details[level_];
     }
-    std::ranges::copy(view(coarse), result.mean.values.begin());
+    copy(coarse, result.mean.values);
     inverse_root(result.floor.values);
     return result;
   }
@@ -94,9 +97,9 @@ class Denoiser {
   }
 
   float* copy_of(const float* values) {
-    float* copy = scratch_.take();
-    std::copy_n(values, counts_.size(), copy);
-    return copy;
+    float* array = scratch_.take();
+    copy(values, view(array));
+    return array;
   }
   float* filtered(float* in, const Filter& filter) {
     float* out = scratch_.take();

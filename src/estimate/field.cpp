@@ -1,9 +1,8 @@
 #include "estimate/field.h"
 
+#include <algorithm>
 #include <functional>
 #include <numeric>
-
-#include "estimate/filter.h"
 
 namespace densketch {
 
@@ -17,36 +16,42 @@ std::size_t Field::stride(std::size_t dimension) const {
 }
 
 std::vector<double> Field::projection(std::size_t dimension) const {
-  const std::size_t step = stride(dimension);
-  // Adding whole layers first keeps the inner loop long, whatever the stride.
-  const std::size_t layer = step * shape[dimension];
-  std::vector<double> totals(shape[dimension], 0.0);
-  if (step >= 256) {
-    for_each_slab(dimension, [&](std::size_t index, std::size_t first) {
-      totals[index] += moments_of({&values[first], step}).sum;
+  if (rank() == 1) return {values.begin(), values.end()};
+  const std::size_t slab = stride(0);
+  if (dimension == 0) {
+    std::vector<double> totals(shape[0]);
+    for_ranges(totals.size(), 1 + parallel_grain / slab, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i)
+        totals[i] = moments_of({&values[i * slab], slab}).sum;
     });
     return totals;
   }
-  std::vector<double> folded(layer, 0.0);
-  for (std::size_t first = 0; first < size(); first += layer) {
-    for (std::size_t i = 0; i < layer; ++i) folded[i] += values[first + i];
-  }
-  for (std::size_t i = 0; i < layer; ++i) totals[i / step] += folded[i];
-  return totals;
+  Field rest({shape.begin() + 1, shape.end()});
+  for_ranges(slab, 1 + parallel_grain / shape[0], [&](std::size_t begin, std::size_t end) {
+    std::copy(values.data() + begin, values.data() + end, &rest.values[begin]);
+    for (std::size_t first = slab; first < size(); first += slab) {
+      for (std::size_t i = begin; i < end; ++i) rest.values[i] += values[first + i];
+    }
+  });
+  return rest.projection(dimension - 1);
 }
 
 void Field::scale_along(std::size_t dimension, std::span<const double> factors) {
-  const std::size_t step = stride(dimension);
-  if (step == 1) {
-    const std::vector<float> line(factors.begin(), factors.end());
-    for (std::size_t first = 0; first < size(); first += line.size()) {
-      for (std::size_t i = 0; i < line.size(); ++i) values[first + i] *= line[i];
+  // The factors for one slab of the first dimension, so that the inner loop is long.
+  const std::size_t slab = stride(0);
+  const std::size_t run = stride(dimension);
+  std::vector<float> pattern(slab, 1);
+  for (std::size_t first = 0; dimension > 0 && first < slab;) {
+    for (const double factor : factors) {
+      std::fill_n(&pattern[first], run, static_cast<float>(factor));
+      first += run;
     }
-    return;
   }
-  for_each_slab(dimension, [&](std::size_t index, std::size_t first) {
-    const auto factor = static_cast<float>(factors[index]);
-    for (std::size_t i = first; i < first + step; ++i) values[i] *= factor;
+  for_ranges(shape[0], 1 + parallel_grain / slab, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t index = begin; index < end; ++index) {
+      const float factor = dimension == 0 ? static_cast<float>(factors[index]) : 1;
+      for (std::size_t i = 0; i < slab; ++i) values[index * slab + i] *= factor * pattern[i];
+    }
   });
 }
 

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "base/buffer.h"
+#include "base/threads.h"
+#include "estimate/filter.h"
 
 namespace densketch {
 
@@ -19,21 +21,22 @@ struct Field {
   std::size_t rank() const { return shape.size(); }
   std::size_t size() const { return values.size(); }
   std::size_t stride(std::size_t dimension) const;
-  /// Calls `visit(index, first)` for each run of `stride(dimension)` values, starting at `first`,
-  /// that share an index along the dimension.
-  template <class Visit>
-  void for_each_slab(std::size_t dimension, Visit visit) const {
-    const std::size_t step = stride(dimension);
-    for (std::size_t first = 0; first < size();) {
-      for (std::size_t index = 0; index < shape[dimension]; ++index, first += step) {
-        visit(index, first);
-      }
-    }
-  }
 
   /// The total at each index of a dimension.
   std::vector<double> projection(std::size_t dimension) const;
   void scale_along(std::size_t dimension, std::span<const double> factors);
 };
+
+/// Sets `out[i] = value_at(i)` for each entry, in parallel.
+template <class ValueAt>
+void generate(std::span<float> out, ValueAt value_at) {
+  for_ranges(out.size(), parallel_grain, [=](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) out[i] = value_at(i);
+  });
+}
+
+inline void copy(const float* values, std::span<float> out) {
+  generate(out, [values](std::size_t i) { return values[i]; });
+}
 
 }  // namespace densketch

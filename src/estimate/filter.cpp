@@ -100,7 +100,7 @@ void run(const Filter& filter, std::span<const float> in, float* out, bool add) 
       sources.fill(out + begin);
       std::ptrdiff_t offset = static_cast<std::ptrdiff_t>(begin) + filter.first;
       for (std::size_t k = 0; k < taps; ++k, offset += filter.step) {
-        const auto index = static_cast<std::size_t>((offset % size + size) % size);
+        const auto index = static_cast<std::size_t>(offset % size + (offset % size < 0 ? size : 0));
         sources[k] = &in[index];
         count = std::min(count, in.size() - index);
       }
@@ -126,7 +126,17 @@ void blend_slabs(const float* in, const float* weights, std::size_t count, float
   HWY_DYNAMIC_DISPATCH(weighted_sum)(sources, weights, count, out);
 }
 
-Moments moments_of(std::span<const float> values) { return HWY_DYNAMIC_DISPATCH(moments)(values); }
+Moments moments_of(std::span<const float> values) {
+  const auto of_slice = [&](std::size_t begin, std::size_t end) {
+    return HWY_DYNAMIC_DISPATCH(moments)(values.subspan(begin, end - begin));
+  };
+  if (values.size() <= parallel_grain) return of_slice(0, values.size());
+  Moments total;
+  for (const Moments& slice : map_slices(values.size(), parallel_grain, of_slice)) {
+    total = {total.sum + slice.sum, total.squares + slice.squares};
+  }
+  return total;
+}
 
 }  // namespace densketch
 #endif

@@ -11,17 +11,17 @@
 
 namespace densketch {
 
-Joint::Joint(const Grid& grid, std::span<const Marginal> marginals) {
+Joint::Joint(const Grid& grid, double copies, std::span<const Marginal> marginals) {
   const Frame& layout = grid.frame();
-  const Field counts = counts_of(grid);
-  Field table = smooth_blocks(counts, grid);
+  const Field counts = counts_of(grid, copies);
+  Field table = smooth_blocks(counts, layout);
   axes_.resize(layout.rank());
   std::vector<std::vector<double>> masses(rank());
   for_each_task(rank(), [&](std::size_t j) {
     const Dimension& dimension = layout.dimensions[j];
     std::optional<Curve> residual;
     if (!dimension.shear.empty()) {
-      residual = fit_curve({dimension.axis, counts.projection(j), grid.blur(j)});
+      residual = fit_curve({dimension.axis, counts.projection(j)});
     }
     axes_[j] = JointAxis(dimension, marginals[j], std::move(residual), table.projection(j));
     masses[j] = axes_[j].masses(marginals[j]);
@@ -35,8 +35,9 @@ Joint::Joint(const Grid& grid, std::span<const Marginal> marginals) {
       factors[i] = axes_[j].multiplier(i) / factors[i];
     table.scale_along(j, factors);
   }
-  table_.assign(layout.size() + padding(layout), 0.0F);
-  std::ranges::copy(table.values, table_.begin());
+  table_.resize(layout.size() + padding(layout));
+  copy(table.values.data(), std::span(table_).first(layout.size()));
+  std::ranges::fill(std::span(table_).subspan(layout.size()), 0.0F);
 }
 
 Frame Joint::frame() const {
@@ -150,7 +151,7 @@ class Joint::GridWalk {
   std::vector<std::size_t> strides_;
   std::vector<std::vector<Points>> lines_;
   std::vector<Buffer<float>> slabs_;
-  std::array<double, max_wavelet_columns> values_{};
+  std::vector<double> values_ = std::vector<double>(joint_.rank());
 };
 
 void Joint::evaluate(std::span<const Marginal> marginals, const Axes& grid, double* out) const {

@@ -19,7 +19,8 @@ namespace densketch {
 class Joint {
  public:
   Joint() = default;
-  Joint(const Grid& grid, std::span<const Marginal> marginals);
+  /// `copies` is `copies_per_row`.
+  Joint(const Grid& grid, double copies, std::span<const Marginal> marginals);
 
   void evaluate(std::span<const Marginal> marginals, const Block& points, Scale scale,
                 double* out) const;
@@ -27,6 +28,7 @@ class Joint {
   void evaluate(std::span<const Marginal> marginals, const Axes& grid, double* out) const;
 
   std::size_t rank() const { return axes_.size(); }
+  bool is_sheared(std::size_t column) const { return !axes_[column].dimension().shear.empty(); }
   std::size_t bytes() const { return table_.size() * sizeof(float); }
 
   template <class Archive>

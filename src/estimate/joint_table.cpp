@@ -23,21 +23,19 @@ struct Slice {
   /// Of the dimensions along which it takes the nodes.
   std::vector<std::size_t> shape;
   std::vector<std::size_t> strides;
-  std::vector<double> blur;
 
   /// Blocks are numbered with one digit a dimension: 0 for the nodes, or 1 + the slot.
-  Slice(const Grid& grid, std::size_t number) {
-    for (std::size_t j = 0; j < grid.frame().rank(); ++j) {
-      const Dimension& dimension = grid.frame().dimensions[j];
+  Slice(const Frame& frame, std::size_t number) {
+    for (std::size_t j = 0; j < frame.rank(); ++j) {
+      const Dimension& dimension = frame.dimensions[j];
       const std::size_t digit = number % (dimension.ties.atoms.size() + 1);
       number /= dimension.ties.atoms.size() + 1;
       if (digit > 0) {
-        first += (dimension.axis.nodes + digit - 1) * grid.frame().stride(j);
+        first += (dimension.axis.nodes + digit - 1) * frame.stride(j);
         continue;
       }
       shape.push_back(dimension.axis.nodes);
-      strides.push_back(grid.frame().stride(j));
-      blur.push_back(grid.blur(j));
+      strides.push_back(frame.stride(j));
     }
   }
 
@@ -56,7 +54,7 @@ struct Slice {
   }
 };
 
-Field smooth_block(const Field& counts, const Slice& slice, double rows_if_empty) {
+Field smooth_block(const Field& counts, double rows_if_empty) {
   const double rows = moments_of(counts.values).sum;
   if (rows == 0 || counts.rank() == 0) {
     Field flat(counts.shape);
@@ -64,39 +62,37 @@ Field smooth_block(const Field& counts, const Slice& slice, double rows_if_empty
     std::ranges::fill(flat.values, static_cast<float>(total / real(flat.size())));
     return flat;
   }
-  Field block = smooth(counts, real(std::ranges::max(counts.shape)) + extra_extent, slice.blur);
+  Field block = smooth(counts, real(std::ranges::max(counts.shape)) + extra_extent);
   const auto factor = static_cast<float>(rows / moments_of(block.values).sum);
-  for (float& value : block.values) value *= factor;
+  generate(block.values,
+           [=, values = block.values.data()](std::size_t i) { return factor * values[i]; });
   return block;
 }
 
 }  // namespace
 
-Field counts_of(const Grid& grid) {
+Field counts_of(const Grid& grid, double copies) {
   Field counts(grid.frame().shape());
   const std::span<const double> sums = grid.sums();
-  const double rows_per_weight = grid.rows_per_weight();
-  for_ranges(sums.size(), parallel_grain, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      counts.values[i] = static_cast<float>(sums[i] * rows_per_weight);
-    }
-  });
+  const double rows_per_weight = grid.rows_per_weight() / copies;
+  generate(counts.values,
+           [=](std::size_t i) { return static_cast<float>(sums[i] * rows_per_weight); });
   return counts;
 }
 
-Field smooth_blocks(const Field& counts, const Grid& grid) {
+Field smooth_blocks(const Field& counts, const Frame& frame) {
   std::size_t blocks = 1;
-  for (const Dimension& along : grid.frame().dimensions) blocks *= along.ties.atoms.size() + 1;
-  if (blocks == 1) return smooth_block(counts, Slice(grid, 0), unseen_rows);
+  for (const Dimension& along : frame.dimensions) blocks *= along.ties.atoms.size() + 1;
+  if (blocks == 1) return smooth_block(counts, unseen_rows);
 
   Field table(counts.shape);
   for_each_task(blocks, [&](std::size_t number) {
-    const Slice slice(grid, number);
+    const Slice slice(frame, number);
     Field block(slice.shape);
     slice.for_each(block.size(), [&](std::size_t entry, std::size_t i) {
       block.values[i] = counts.values[entry];
     });
-    block = smooth_block(block, slice, unseen_rows / real(blocks));
+    block = smooth_block(block, unseen_rows / real(blocks));
     slice.for_each(block.size(), [&](std::size_t entry, std::size_t i) {
       table.values[entry] = block.values[i];
     });

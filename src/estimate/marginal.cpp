@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/sort.h"
 #include "densketch/error.h"
 #include "estimate/curve_fit.h"
 #include "summary/placement.h"
@@ -14,25 +13,26 @@ namespace {
 
 /// An unrounded atom's box hides at most this share of the smooth mass.
 constexpr double atom_overlap = 1e-3;
-/// A rounded column is discrete, whole or not, if one value holds this share of the rows.
+/// A rounded column has few values, and is discrete even if they are not whole, when one of them
+/// holds this share of the rows.
 constexpr double discrete_share = 0.1;
 /// How far from a site, in units, a discrete value may be: rounding error, even in float32.
 constexpr double unit_tolerance = 1e-5;
 
-double discrete_unit(const ColumnTally& tally, double step, std::span<const double> sample) {
+/// The spacing of a discrete column's values, or 0; and whether they are few.
+std::pair<double, bool> discreteness(const ColumnTally& tally, double step,
+                                     std::span<const double> sample) {
   const double otherwise = tally.whole ? 1 : 0;
-  if (step <= otherwise) return otherwise;
+  if (step == 0 || (tally.whole && step != std::floor(step))) return {otherwise, false};
   std::vector<double> sites;
   for (const double value : sample) {
-    if (!(value >= tally.min && value <= tally.max)) continue;
     const double site = (value - tally.min) / step;
-    if (std::abs(site - std::rint(site)) > unit_tolerance) return otherwise;
+    if (std::abs(site - std::rint(site)) > unit_tolerance) return {otherwise, false};
     sites.push_back(std::rint(site));
   }
-  if (tally.whole) return step == std::floor(step) ? step : 1;
-  sort_values(sites);
   const auto heavy = [&](Repeat site) { return site.count >= discrete_share * real(sites.size()); };
-  return std::ranges::any_of(repeats_in(sites), heavy) ? step : 0;
+  const bool few = std::ranges::any_of(repeats_in(sites), heavy);
+  return {few || tally.whole ? step : 0, few};
 }
 
 double atom_width(const Curve& curve, const Ties& ties) {
@@ -45,7 +45,7 @@ double atom_width(const Curve& curve, const Ties& ties) {
 }
 
 Interval box_round(double value, double width, double step, Interval bounds, Interval range) {
-  const double half = std::max(width / 2, 4e-16 * std::abs(value));
+  const double half = std::max({width / 2, 4e-16 * std::abs(value), 1e-290});
   Interval box{value - half, value + half};
   // At an end of the data the box lies inside them, so a heap of zeros puts no mass below zero.
   if (step == 0 && range.width() > 0 && value == range.low) box = {value, value + 2 * half};
@@ -58,19 +58,23 @@ double rescale(double x, Interval from, Interval to) {
 
 }  // namespace
 
-Marginal::Marginal(const Grid& grid, const ColumnTally& tally, Interval bounds,
+Marginal::Marginal(const Grid& grid, double copies, const ColumnTally& tally, Interval bounds,
                    std::span<const double> sample)
     : range_{tally.min, tally.max} {
   const Dimension& dimension = grid.frame().dimensions[0];
   const Ties& ties = dimension.ties;
   std::vector<double> counts(grid.sums().begin(), grid.sums().end());
-  const double rows_per_weight = grid.rows_per_weight();
+  const double rows_per_weight = grid.rows_per_weight() / copies;
   for (double& count : counts) count *= rows_per_weight;
   const auto nodes = std::span(counts).first(dimension.axis.nodes);
-  curve_ = fit_curve({dimension.axis, nodes, grid.blur(0), range_of(tally, ties.step), bounds});
+  const auto [unit, few_values] = discreteness(tally, ties.step, sample);
+  unit_ = unit;
+  curve_ =
+      fit_curve({dimension.axis, nodes, range_of(tally, ties.step), bounds, few_values ? unit : 0});
 
-  // Even if every row so far is an atom, the next may not be.
-  smooth_mass_ = std::max(0.5, std::reduce(nodes.begin(), nodes.end()));
+  // Even if every row so far is an atom, the next may not be. Large weights are taken for counts.
+  const double half_row = 0.5 * std::min(1.0, rows_per_weight);
+  smooth_mass_ = std::max(half_row, std::reduce(nodes.begin(), nodes.end()));
   const double rows = std::reduce(counts.begin() + std::ssize(nodes), counts.end(), smooth_mass_);
   smooth_mass_ /= rows;
   const double width = ties.atoms.empty() ? 0 : atom_width(curve_, ties);
@@ -80,7 +84,7 @@ Marginal::Marginal(const Grid& grid, const ColumnTally& tally, Interval bounds,
                       box_round(value, width, ties.step, bounds, range_)});
   }
   std::ranges::sort(atoms_, {}, &Atom::value);
-  unit_ = discrete_unit(tally, ties.step, sample);
+
   find_ends();
 }
 
@@ -155,7 +159,7 @@ double Marginal::quantile(double p) const {
   return std::clamp(smooth_quantile(mass - atoms_below), between.low, between.high);
 }
 
-Interval Marginal::view() const {
+Interval Marginal::view(bool stop_at_walls) const {
   const Interval most{quantile(0.01), quantile(0.99)};
   Interval core{quantile(0.001), quantile(0.999)};
   if (most.width() > 0) {
@@ -167,6 +171,7 @@ Interval Marginal::view() const {
     body = {std::min(body.low, atom.box.low), std::max(body.high, atom.box.high)};
   }
   if (core.width() == 0) return body;
+  if (!stop_at_walls) body = {};
   const double margin = std::max(core.width() / 4, unit_);
   return {std::max(core.low - margin, body.low), std::min(core.high + margin, body.high)};
 }

@@ -32,8 +32,8 @@ struct Atom {
 class Marginal {
  public:
   Marginal() = default;
-  /// `sample` is the pool's values of the column.
-  Marginal(const Grid& grid, const ColumnTally& tally, Interval bounds,
+  /// `sample` is the pool's values of the column, sorted, and `copies` is `copies_per_row`.
+  Marginal(const Grid& grid, double copies, const ColumnTally& tally, Interval bounds,
            std::span<const double> sample);
 
   /// For a block of values, padded as a `Block`'s are.
@@ -48,7 +48,7 @@ class Marginal {
   double quantile(double p) const;
 
   /// An interval that shows the bulk: all of the data unless some lie far out.
-  Interval view() const;
+  Interval view(bool stop_at_walls) const;
   const Atom& atom_at(double value) const;
   std::size_t bytes() const { return curve_.bytes(); }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/threads.h"
+#include "estimate/duplicates.h"
 
 namespace densketch {
 namespace {
@@ -15,12 +16,23 @@ constexpr std::size_t point_grain = 8 * block_rows;
 Model::Model(const Summary& summary, const Tally& tally, std::span<const ColumnSpec> columns)
     : marginals_(columns.size()) {
   const Pool& pool = summary.pool();
+  std::vector<double> copies(columns.size(), infinity);
   for_each_task(columns.size(), [&](std::size_t j) {
-    marginals_[j] = Marginal(summary.marginals()[j], tally.columns[j], columns[j].bounds,
-                             pool.rows().columns[j]);
+    const Grid& grid = summary.marginals()[j];
+    const Dimension& dimension = grid.frame().dimensions[0];
+    const std::vector<double> sample = sorted_values(pool.rows(), dimension);
+    // A pool that was drawn by weight says nothing about duplicates.
+    const std::optional<double> found =
+        pool.rows().weights.empty()
+            ? copies_per_row(sample, tally.columns[j].present, dimension.ties)
+            : std::nullopt;
+    copies[j] = found.value_or(infinity);
+    marginals_[j] = Marginal(grid, found.value_or(1), tally.columns[j], columns[j].bounds, sample);
   });
   if (summary.joint() != nullptr) {
-    joint_.emplace(*summary.joint(), marginals_);
+    // A row is a duplicate only if each of its values is.
+    const double least_copies = std::ranges::min(copies);
+    joint_.emplace(*summary.joint(), least_copies < infinity ? least_copies : 1, marginals_);
   } else if (columns.size() > 1) {
     copula_.emplace(pool.weighted_rows(), marginals_);
   }
@@ -63,6 +75,11 @@ void Model::evaluate(const Axes& grid, double* out) const {
       evaluate(points.batch(), Scale::linear, out + first);
     }
   });
+}
+
+Interval Model::view(std::size_t column) const {
+  // A sheared column's mass does not end where its marginal's does.
+  return marginals_[column].view(!joint_ || !joint_->is_sheared(column));
 }
 
 std::size_t Model::bytes() const {

@@ -21,6 +21,8 @@ class Model {
   void evaluate(const Axes& grid, double* out) const;
 
   std::span<const Marginal> marginals() const { return marginals_; }
+  /// An interval of a column that shows the bulk of the density.
+  Interval view(std::size_t column) const;
   std::size_t bytes() const;
 
   template <class Archive>

@@ -1,6 +1,7 @@
 #include "estimate/shrinkage.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "base/threads.h"
 #include "estimate/filter.h"
@@ -41,14 +42,16 @@ void signal_energy(std::span<const float> coefficients, const float* precision, 
 
 bool exceeds(std::span<const float> energy, float threshold) {
   constexpr std::size_t run = 1024;
-  bool found = false;
-  for (std::size_t first = 0; first < energy.size() && !found; first += run) {
-    for_lanes<float>(first, std::min(energy.size(), first + run),
-                     [&](auto d, std::size_t i) HWY_ATTR {
-                       const auto above = hn::Gt(hn::LoadU(d, &energy[i]), hn::Set(d, threshold));
-                       found |= !hn::AllFalse(d, above);
-                     });
-  }
+  std::atomic<bool> found = false;
+  for_ranges(energy.size(), parallel_grain, [&](std::size_t begin, std::size_t end) HWY_ATTR {
+    for (; begin < end && !found; begin += run) {
+      bool above = false;
+      for_lanes<float>(begin, std::min(end, begin + run), [&](auto d, std::size_t i) HWY_ATTR {
+        above |= !hn::AllFalse(d, hn::Gt(hn::LoadU(d, &energy[i]), hn::Set(d, threshold)));
+      });
+      if (above) found = true;
+    }
+  });
   return found;
 }
 
@@ -61,9 +64,9 @@ void shrink(std::span<float> coefficients, const float* energy, float threshold)
   });
 }
 
-void add_squared_precision(std::span<const float> mass, float least, float* sums) {
+void add_squared_precision(std::span<const float> mass, float share, float least, float* sums) {
   for_entries(mass.size(), [=](auto d, std::size_t i) HWY_ATTR {
-    const auto variance = hn::Add(hn::LoadU(d, &mass[i]), hn::Set(d, least));
+    const auto variance = hn::MulAdd(hn::LoadU(d, &mass[i]), hn::Set(d, share), hn::Set(d, least));
     const auto precision = hn::Div(hn::Set(d, 1.0F), variance);
     hn::StoreU(hn::MulAdd(precision, precision, hn::LoadU(d, sums + i)), d, sums + i);
   });
@@ -75,11 +78,12 @@ void inverse_root(std::span<float> values) {
   });
 }
 
-void sharpen(std::span<float> values, std::size_t stride, double variance, float* flux) {
+void sharpen(std::span<float> values, std::size_t stride, float* flux) {
   if (values.size() <= 3 * stride) return;
-  // exp(variance * k^2 / 2) to fourth order in the wave number k, as differences of fluxes.
-  const auto far = static_cast<float>(variance * variance / 8 + variance / 24);
-  const auto near = static_cast<float>(variance / 2) + 3 * far;
+  // The filter (13, -112, 438, -112, 13) / 240, as differences of fluxes.
+  constexpr float near = 99.0F / 240;
+  constexpr float far = 13.0F / 240;
+  constexpr float most_share = 0.45F;
   float* p = values.data();
   const std::size_t inner = values.size() - 3 * stride;
   std::fill(flux, flux + stride, 0.0F);
@@ -90,7 +94,7 @@ void sharpen(std::span<float> values, std::size_t stride, double variance, float
     const auto wide = hn::Sub(hn::LoadU(d, p + i + 3 * stride), hn::LoadU(d, p + i));
     const auto wanted =
         hn::NegMulAdd(hn::Set(d, far), wide, hn::Mul(hn::Set(d, near), hn::Sub(right, left)));
-    const auto most = hn::Mul(hn::Set(d, 0.25F), hn::Max(hn::Min(left, right), hn::Zero(d)));
+    const auto most = hn::Mul(hn::Set(d, most_share), hn::Max(hn::Min(left, right), hn::Zero(d)));
     hn::StoreU(hn::Clamp(wanted, hn::Neg(most), most), d, flux + i + stride);
   });
   for_entries(values.size() - stride, [=](auto d, std::size_t i) HWY_ATTR {
@@ -130,14 +134,14 @@ void shrink(std::span<float> coefficients, const float* energy, float threshold)
   HWY_DYNAMIC_DISPATCH(shrink)(coefficients, energy, threshold);
 }
 
-void add_squared_precision(std::span<const float> mass, float least, float* sums) {
-  HWY_DYNAMIC_DISPATCH(add_squared_precision)(mass, least, sums);
+void add_squared_precision(std::span<const float> mass, float share, float least, float* sums) {
+  HWY_DYNAMIC_DISPATCH(add_squared_precision)(mass, share, least, sums);
 }
 
 void inverse_root(std::span<float> values) { HWY_DYNAMIC_DISPATCH(inverse_root)(values); }
 
-void sharpen(std::span<float> values, std::size_t stride, double variance, float* flux) {
-  HWY_DYNAMIC_DISPATCH(sharpen)(values, stride, variance, flux);
+void sharpen(std::span<float> values, std::size_t stride, float* flux) {
+  HWY_DYNAMIC_DISPATCH(sharpen)(values, stride, flux);
 }
 
 }  // namespace densketch

@@ -19,13 +19,13 @@ bool exceeds(std::span<const float> energy, float threshold);
 /// Multiplies by 1 - (threshold / energy)^2, or by 0 where the energy is below the threshold.
 void shrink(std::span<float> coefficients, const float* energy, float threshold);
 
-/// sums += precision^2. Over all scales, the sum's inverse root is a soft minimum of the mass.
-void add_squared_precision(std::span<const float> mass, float least, float* sums);
+/// sums += (share * mass + least)^-2. Over all scales, the sum's inverse root is a soft minimum.
+void add_squared_precision(std::span<const float> mass, float share, float least, float* sums);
 void inverse_root(std::span<float> values);
 
-/// Undoes a blur of `variance` squared cells along the dimension with this stride. Mass moves
-/// between neighbours, at most a quarter of the lesser one, so a spike grows no negative lobes.
+/// Undoes the blur of linear binning and of the spline along the dimension with this stride. Mass
+/// moves between neighbours, less than half of the lesser one, so a spike grows no negative lobes.
 /// `flux` is scratch of the same size.
-void sharpen(std::span<float> values, std::size_t stride, double variance, float* flux);
+void sharpen(std::span<float> values, std::size_t stride, float* flux);
 
 }  // namespace densketch

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 
 #include "estimate/denoise.h"
 #include "estimate/shrinkage.h"
@@ -10,30 +9,41 @@
 namespace densketch {
 namespace {
 
-/// The variance, in squared cells, that linear binning and the spline add: 1/6 and 1/3.
-constexpr double blur_of_lattice = 0.5;
+/// Adjacent entries that lie above the floor. `parent` joins runs into regions, by union-find.
+struct Run {
+  std::size_t begin;
+  std::size_t end;
+  double rows;
+  std::size_t parent = 0;
+};
 
-/// Lowers to the floor each connected region above it that holds less than half a row. Such
-/// regions are the wavelet's ringing, and would become false mass.
-void drop_empty_islands(Field& mean, const Field& floor, const Field& counts) {
-  // Runs of entries above the floor, joined into regions by union-find.
-  struct Run {
-    std::size_t begin;
-    std::size_t end;
-    std::size_t parent;
-    double rows;
+std::vector<Run> runs_above(const Field& mean, const Field& floor, const Field& counts) {
+  const auto in_slice = [&](std::size_t begin, std::size_t end) {
+    std::vector<Run> runs;
+    for (std::size_t i = begin; i < end; ++i) {
+      const std::size_t first = i;
+      float rows = 0;
+      for (; i < end && mean.values[i] > floor.values[i]; ++i) rows += counts.values[i];
+      if (i > first) runs.push_back({first, i, rows});
+    }
+    return runs;
   };
   std::vector<Run> runs;
-  const auto above = [&](std::size_t i) { return mean.values[i] > floor.values[i]; };
-  for (std::size_t i = 0; i < mean.size(); ++i) {
-    if (!above(i)) continue;
-    Run run{.begin = i, .end = i, .parent = runs.size(), .rows = 0};
-    float rows = 0;
-    for (; i < mean.size() && above(i); ++i) rows += counts.values[i];
-    run.end = i;
-    run.rows = rows;
-    runs.push_back(run);
+  for (const std::vector<Run>& slice : map_slices(mean.size(), parallel_grain, in_slice)) {
+    for (const Run& run : slice) {
+      if (runs.empty() || runs.back().end != run.begin)
+        runs.push_back({run.begin, 0, 0, runs.size()});
+      runs.back().end = run.end;
+      runs.back().rows += run.rows;
+    }
   }
+  return runs;
+}
+
+/// Clears each connected region above the floor that holds less than half a row. Such regions are
+/// the wavelet's ringing, and would become false mass.
+void drop_empty_islands(Field& mean, const Field& floor, const Field& counts) {
+  std::vector<Run> runs = runs_above(mean, floor, counts);
   const auto root = [&](std::size_t run) {
     while (runs[run].parent != run) run = runs[run].parent = runs[runs[run].parent].parent;
     return run;
@@ -58,18 +68,18 @@ void drop_empty_islands(Field& mean, const Field& floor, const Field& counts) {
 
 }  // namespace
 
-Field smooth(const Field& counts, double extent, std::span<const double> blur) {
+Field smooth(const Field& counts, double extent) {
   // Coarser levels would only see the data as one lump.
-  constexpr double levels = std::max(1.0, std::round(std::log2(extent) - 2));
+  const double levels = std::max(1.0, std::round(std::log2(extent) - 2));
   auto [mean, floor] = denoise(counts, static_cast<std::size_t>(levels));
   Buffer<float> flux(mean.size());
   for (std::size_t j = 0; j < mean.rank(); ++j) {
-    sharpen(mean.values, mean.stride(j), blur_of_lattice + blur[j], flux.data());
+    sharpen(mean.values, mean.stride(j), flux.data());
   }
   drop_empty_islands(mean, floor, counts);
-  for (std::size_t i = 0; i < mean.size(); ++i) {
-    mean.values[i] = std::max(mean.values[i], floor.values[i]);
-  }
+  generate(mean.values, [own = mean.values.data(), least = floor.values.data()](std::size_t i) {
+    return std::max(own[i], least[i]);
+  });
   return std::move(mean);
 }
 

@@ -1,5 +1,7 @@
 #include "summary/binning.h"
 
+#include <hwy/cache_control.h>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "summary/binning.cpp"
 #include <hwy/foreach_target.h>
@@ -10,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace densketch::HWY_NAMESPACE {
 
-void weigh_complete_rows(const Frame& frame, const Block& block, Located& out) {
+WeightSums weigh(const Frame& frame, const Block& block, BlockArray<double>& out) {
   const Doubles d;
   const double* weights = block.weights;
   auto total = hn::Zero(d);
@@ -27,12 +29,11 @@ void weigh_complete_rows(const Frame& frame, const Block& block, Located& out) {
       weight = hn::IfThenElseZero(hn::And(usable, hn::Gt(weight, hn::Zero(d))), weight);
       total = hn::Add(total, weight);
       squares = hn::Add(squares, hn::Mul(weight, weight));
-      hn::Store(weight, d, &out.weights[i]);
+      hn::Store(weight, d, &out[i]);
     }
-    weights = out.weights.data();
+    weights = out.data();
   }
-  out.weight = hn::GetLane(hn::SumOfLanes(d, total));
-  out.squared_weights = hn::GetLane(hn::SumOfLanes(d, squares));
+  return {hn::GetLane(hn::SumOfLanes(d, total)), hn::GetLane(hn::SumOfLanes(d, squares))};
 }
 
 void add_dither(Dither dither, double step, const double* values, std::size_t count, double* out) {
@@ -74,9 +75,9 @@ void move_atoms_to_slots(const Dimension& dimension, const double* values, std::
   }
 }
 
-void locate_rows(const Frame& frame, const Block& block, std::uint64_t first_row, Located& out) {
+void locate(const Frame& frame, const Block& block, std::uint64_t first_row, Positions& out) {
   const std::size_t count = round_up(block.rows, max_lanes);
-  weigh_complete_rows(frame, block, out);
+
   std::array<BlockArray<double>, max_wavelet_columns> dithered;
   std::array<const double*, max_wavelet_columns> values{};
   BlockArray<double> residuals;
@@ -91,8 +92,8 @@ void locate_rows(const Frame& frame, const Block& block, std::uint64_t first_row
     }
     subtract_shear(dimension.shear, values.data(), values[j], count, residuals.data());
     place_on_nodes(dimension.axis, dimension.shear.empty() ? values[j] : residuals.data(), count,
-                   out.positions[j].data());
-    move_atoms_to_slots(dimension, given, count, out.positions[j].data());
+                   out[j].data());
+    move_atoms_to_slots(dimension, given, count, out[j].data());
   }
 }
 
@@ -101,68 +102,111 @@ template <std::size_t Rank>
 struct Cells {
   BlockArray<std::int32_t> entries;
   /// How far into the cell a row lies, along each dimension but the last.
-  std::array<BlockArray<double>, Rank - 1> fractions;
-  /// A row's weight as shared along the last dimension, where the two corners are adjacent.
-  alignas(64) std::array<double, 2 * block_rows> pairs;
-  std::array<std::size_t, Rank> strides;
+  std::array<BlockArray<float>, Rank - 1> fractions;
+  /// The two shares along the last dimension, where the corners are adjacent.
+  alignas(64) std::array<float, 2 * block_rows> pairs;
 };
 
 template <std::size_t Rank>
-HWY_INLINE void split(const Located& rows, std::size_t count, Cells<Rank>& cells) {
-  const Doubles d;
-  const hn::Rebind<float, Doubles> narrow;
+using Strides = std::array<std::size_t, Rank>;
+
+template <std::size_t Rank>
+HWY_INLINE void split(const Positions& positions, Strides<Rank> strides, std::size_t count,
+                      Cells<Rank>& cells) {
+  const hn::ScalableTag<float> d;
+  const hn::RebindToSigned<decltype(d)> di;
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    // Exact, since a frame has fewer than 2^24 entries.
     auto entry = hn::Zero(d);
     for (std::size_t j = 0; j < Rank; ++j) {
-      const auto position = hn::PromoteTo(d, hn::Load(narrow, &rows.positions[j][i]));
+      const auto position = hn::Load(d, &positions[j][i]);
       const auto node = hn::Floor(position);
       const auto fraction = hn::Sub(position, node);
-      entry = Rank == 1 ? node : hn::MulAdd(node, hn::Set(d, real(cells.strides[j])), entry);
+      entry = hn::MulAdd(node, hn::Set(d, static_cast<float>(strides[j])), entry);
       if (j + 1 < Rank) {
         hn::Store(fraction, d, &cells.fractions[j][i]);
       } else {
-        const auto weight = hn::Load(d, &rows.weights[i]);
-        const auto upper = hn::Mul(weight, fraction);
-        hn::StoreInterleaved2(hn::Sub(weight, upper), upper, d, &cells.pairs[2 * i]);
+        hn::StoreInterleaved2(hn::Sub(hn::Set(d, 1.0F), fraction), fraction, d,
+                              &cells.pairs[2 * i]);
       }
     }
-    store_as(entry, &cells.entries[i]);
+    hn::Store(hn::ConvertTo(di, entry), di, &cells.entries[i]);
   }
 }
 
 using Pair = hn::CappedTag<double, 2>;
+using NarrowPair = hn::Rebind<float, Pair>;
 
 template <std::size_t Dimension, std::size_t Rank>
-HWY_INLINE void add_to_corners(const Cells<Rank>& cells, std::size_t row, hn::Vec<Pair> pair,
-                               double* HWY_RESTRICT corner) {
+HWY_INLINE void add_to_corners(const Cells<Rank>& cells, const Strides<Rank>& strides,
+                               std::size_t row, hn::Vec<Pair> pair, double* corner) {
   const Pair d;
   if constexpr (Dimension + 1 == Rank) {
     hn::StoreU(hn::Add(hn::LoadU(d, corner), pair), d, corner);
   } else {
-    const auto upper = hn::Mul(pair, hn::Set(d, cells.fractions[Dimension][row]));
-    add_to_corners<Dimension + 1>(cells, row, hn::Sub(pair, upper), corner);
-    add_to_corners<Dimension + 1>(cells, row, upper, corner + cells.strides[Dimension]);
+    const auto fraction = hn::Set(NarrowPair(), cells.fractions[Dimension][row]);
+    const auto upper = hn::Mul(pair, hn::PromoteTo(d, fraction));
+    add_to_corners<Dimension + 1>(cells, strides, row, hn::Sub(pair, upper), corner);
+    add_to_corners<Dimension + 1>(cells, strides, row, upper, corner + strides[Dimension]);
   }
 }
 
-template <std::size_t Rank>
-void scatter_in(const Frame& frame, const Located& rows, std::size_t count, double* sums) {
+template <std::size_t Dimension, std::size_t Rank>
+HWY_INLINE void prefetch_corners(const Strides<Rank>& strides, const double* corner) {
+  if constexpr (Dimension + 1 == Rank) {
+    hwy::Prefetch(corner);
+  } else {
+    prefetch_corners<Dimension + 1>(strides, corner);
+    prefetch_corners<Dimension + 1>(strides, corner + strides[Dimension]);
+  }
+}
+
+template <std::size_t Rank, bool Weighted>
+void scatter_in(const Frame& frame, const Block& block, const Positions& positions,
+                const double* weights, double* sums) {
+  const std::size_t count = block.rows;
+  Strides<Rank> strides;
+  for (std::size_t j = 0; j < Rank; ++j) strides[j] = frame.stride(j);
   Cells<Rank> cells;
-  for (std::size_t j = 0; j < Rank; ++j) cells.strides[j] = frame.stride(j);
-  split(rows, count, cells);
-  const Pair d;
-#pragma GCC unroll 2
-  for (std::size_t i = 0; i < count; ++i) {
+  split(positions, strides, count, cells);
+
+  const auto add_row = [&](std::size_t row) HWY_ATTR {
+    const Pair d;
     for (std::size_t lane = 0; lane < 2; lane += hn::Lanes(d)) {
-      add_to_corners<0>(cells, i, hn::Load(d, &cells.pairs[2 * i + lane]),
-                        sums + cells.entries[i] + lane);
+      auto pair = hn::PromoteTo(d, hn::Load(NarrowPair(), &cells.pairs[2 * row + lane]));
+      if constexpr (Weighted) pair = hn::Mul(pair, hn::Set(d, weights[row]));
+      add_to_corners<0>(cells, strides, row, pair, sums + cells.entries[row] + lane);
+    }
+  };
+  std::size_t row = 0;
+  if constexpr (Rank == 1) {
+    // This grid is in cache, which leaves the memory bus free to fetch the column's next block.
+    constexpr std::size_t group = 4;
+    const std::size_t column = frame.dimensions[0].column;
+    const std::ptrdiff_t stride = block.upcoming[column].stride;
+    const char* upcoming = static_cast<const char*>(block.upcoming[column].data);
+    for (; row + group <= count; row += group) {
+      hwy::Prefetch(upcoming + static_cast<std::ptrdiff_t>(row + column % group) * stride);
+#pragma GCC unroll 4
+      for (std::size_t k = 0; k < group; ++k) add_row(row + k);
+    }
+  } else {
+    constexpr std::size_t ahead = 64 >> Rank;
+    for (; row + ahead < count; ++row) {
+      prefetch_corners<0>(strides, sums + cells.entries[row + ahead]);
+      add_row(row);
     }
   }
+  for (; row < count; ++row) add_row(row);
 }
 
-void scatter_rows(const Frame& frame, const Located& rows, std::size_t count, double* sums) {
-  constexpr std::array by_rank = {scatter_in<1>, scatter_in<2>, scatter_in<3>, scatter_in<4>};
-  by_rank[frame.rank() - 1](frame, rows, count, sums);
+void scatter(const Frame& frame, const Block& block, const Positions& positions,
+             const double* weights, double* sums) {
+  constexpr std::array plain = {scatter_in<1, false>, scatter_in<2, false>, scatter_in<3, false>,
+                                scatter_in<4, false>};
+  constexpr std::array weighted = {scatter_in<1, true>, scatter_in<2, true>, scatter_in<3, true>,
+                                   scatter_in<4, true>};
+  (weights == nullptr ? plain : weighted)[frame.rank() - 1](frame, block, positions, weights, sums);
 }
 
 }  // namespace densketch::HWY_NAMESPACE
@@ -171,15 +215,21 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace densketch {
 
-HWY_EXPORT(locate_rows);
-HWY_EXPORT(scatter_rows);
+HWY_EXPORT(locate);
+HWY_EXPORT(weigh);
+HWY_EXPORT(scatter);
 
-void locate(const Frame& frame, const Block& block, std::uint64_t first_row, Located& out) {
-  HWY_DYNAMIC_DISPATCH(locate_rows)(frame, block, first_row, out);
+void locate(const Frame& frame, const Block& block, std::uint64_t first_row, Positions& out) {
+  HWY_DYNAMIC_DISPATCH(locate)(frame, block, first_row, out);
 }
 
-void scatter(const Frame& frame, const Located& rows, std::size_t count, double* sums) {
-  HWY_DYNAMIC_DISPATCH(scatter_rows)(frame, rows, count, sums);
+WeightSums weigh(const Frame& frame, const Block& block, BlockArray<double>& out) {
+  return HWY_DYNAMIC_DISPATCH(weigh)(frame, block, out);
+}
+
+void scatter(const Frame& frame, const Block& block, const Positions& positions,
+             const double* weights, double* sums) {
+  HWY_DYNAMIC_DISPATCH(scatter)(frame, block, positions, weights, sums);
 }
 
 }  // namespace densketch

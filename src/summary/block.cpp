@@ -12,19 +12,53 @@ const char* address_of(const Column& column, std::size_t row) {
   return static_cast<const char*>(column.data) + static_cast<std::ptrdiff_t>(row) * column.stride;
 }
 
-template <class T>
-void convert_as(const Column& column, std::size_t first, std::size_t count, double* out) {
-  const auto copy = [&](std::ptrdiff_t stride) {
-    const char* source = address_of(column, first);
+/// Calls `work` with a value of the column's type.
+template <class Work>
+void with_type(const Column& column, Work work) {
+  switch (column.type) {
+    case Type::float64:
+      return work(double{});
+    case Type::float32:
+      return work(float{});
+    case Type::int8:
+      return work(std::int8_t{});
+    case Type::int16:
+      return work(std::int16_t{});
+    case Type::int32:
+      return work(std::int32_t{});
+    case Type::int64:
+      return work(std::int64_t{});
+    case Type::uint8:
+      return work(std::uint8_t{});
+    case Type::uint16:
+      return work(std::uint16_t{});
+    case Type::uint32:
+      return work(std::uint32_t{});
+    case Type::uint64:
+      return work(std::uint64_t{});
+  }
+}
+
+/// Converts `count` rows, of which `row_at(i)` is the i-th.
+template <class RowAt>
+void convert_rows(const Column& column, std::size_t count, RowAt row_at, double* out) {
+  with_type(column, [&](auto value) {
+    const auto copy = [&, data = static_cast<const char*>(column.data)](std::ptrdiff_t stride) {
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < count; ++i) {
-      T value;
-      std::memcpy(&value, source + static_cast<std::ptrdiff_t>(i) * stride, sizeof value);
-      out[i] = static_cast<double>(value);
-    }
-  };
-  // A stride that is known at compile time lets the loop be vectorised.
-  column.stride == sizeof(T) ? copy(sizeof(T)) : copy(column.stride);
+      for (std::size_t i = 0; i < count; ++i) {
+        decltype(value) read;
+        std::memcpy(&read, data + static_cast<std::ptrdiff_t>(row_at(i)) * stride, sizeof read);
+        out[i] = static_cast<double>(read);
+      }
+    };
+    // A stride that is known at compile time lets the loop be vectorised.
+    column.stride == sizeof value ? copy(sizeof value) : copy(column.stride);
+  });
+  if (column.validity == nullptr) return;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t bit = column.validity_offset + row_at(i);
+    if ((column.validity[bit / 8] >> (bit % 8) & 1) == 0) out[i] = not_a_number;
+  }
 }
 
 const double* view(const Column& column, std::size_t first, std::size_t count, double* scratch) {
@@ -46,18 +80,11 @@ Interval usable_values(const ColumnSpec& column) {
 }
 
 void convert(const Column& column, std::size_t first, std::size_t count, double* out) {
-  // In the order of `Type`.
-  static constexpr std::array converters = {convert_as<double>,        convert_as<float>,
-                                            convert_as<std::int8_t>,   convert_as<std::int16_t>,
-                                            convert_as<std::int32_t>,  convert_as<std::int64_t>,
-                                            convert_as<std::uint8_t>,  convert_as<std::uint16_t>,
-                                            convert_as<std::uint32_t>, convert_as<std::uint64_t>};
-  converters.at(static_cast<std::size_t>(column.type))(column, first, count, out);
-  if (column.validity == nullptr) return;
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::size_t bit = column.validity_offset + first + i;
-    if ((column.validity[bit / 8] >> (bit % 8) & 1) == 0) out[i] = not_a_number;
-  }
+  convert_rows(column, count, [first](std::size_t i) { return first + i; }, out);
+}
+
+void convert(const Column& column, std::span<const std::size_t> rows, double* out) {
+  convert_rows(column, rows.size(), [rows](std::size_t i) { return rows[i]; }, out);
 }
 
 double value_at(const Column& column, std::size_t row) {
@@ -69,13 +96,18 @@ double value_at(const Column& column, std::size_t row) {
 BlockReader::BlockReader(const Batch& batch)
     : batch_(batch), scratch_((batch.columns.size() + 1) * block_rows) {
   block_.columns.resize(batch.columns.size());
+  block_.upcoming.resize(batch.columns.size());
 }
 
 const Block& BlockReader::read(std::size_t first, std::size_t count) {
   block_.rows = count;
   double* scratch = scratch_.data();
   for (std::size_t j = 0; j < batch_.columns.size(); ++j, scratch += block_rows) {
-    block_.columns[j] = view(batch_.columns[j], first, count, scratch);
+    const Column& column = batch_.columns[j];
+    block_.columns[j] = view(column, first, count, scratch);
+    const bool more = first + count + block_rows <= batch_.rows;
+    block_.upcoming[j].data = address_of(column, more ? first + count : first);
+    block_.upcoming[j].stride = more ? column.stride : 0;
   }
   if (batch_.weights) block_.weights = view(*batch_.weights, first, count, scratch);
   return block_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "base/buffer.h"
@@ -31,10 +32,14 @@ struct Block {
   std::vector<const double*> columns;
   /// Null if every row has weight 1.
   const double* weights = nullptr;
+  /// Where each column's next `block_rows` values lie, for a kernel to prefetch. Where fewer are
+  /// left, it is the block's own first value, with no stride.
+  std::vector<Column> upcoming;
 };
 
 /// Converts rows [first, first + count) of a column to doubles.
 void convert(const Column& column, std::size_t first, std::size_t count, double* out);
+void convert(const Column& column, std::span<const std::size_t> rows, double* out);
 double value_at(const Column& column, std::size_t row);
 
 /// Cuts a batch into blocks. Contiguous doubles are viewed in place; the rest is converted.

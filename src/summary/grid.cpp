@@ -7,17 +7,18 @@
 
 namespace densketch {
 
-Grid::Grid(Frame frame)
-    : frame_(std::move(frame)),
-      sums_(frame_.size() + frame_.diagonal(), 0.0),
-      blur_(frame_.rank(), 0.0) {}
+Grid::Grid(Frame frame) : frame_(std::move(frame)), sums_(frame_.size() + frame_.diagonal(), 0.0) {}
 
-void Grid::add(const Block& block, std::uint64_t first_row) {
-  Located rows;
-  locate(frame_, block, first_row, rows);
-  scatter(frame_, rows, block.rows, sums_.data());
-  weight_ += rows.weight;
-  squared_weights_ += rows.squared_weights;
+void Grid::add(const Block& block, std::uint64_t first_row, bool has_gaps) {
+  Positions positions;
+  locate(frame_, block, first_row, positions);
+  BlockArray<double> weights;
+  const bool plain = !has_gaps && block.weights == nullptr;
+  const WeightSums added =
+      plain ? WeightSums{real(block.rows), real(block.rows)} : weigh(frame_, block, weights);
+  scatter(frame_, block, positions, plain ? nullptr : weights.data(), sums_.data());
+  weight_ += added.weight;
+  squared_weights_ += added.squares;
 }
 
 void Grid::merge(const Grid& other) {
@@ -26,7 +27,6 @@ void Grid::merge(const Grid& other) {
   });
   weight_ += other.weight_;
   squared_weights_ += other.squared_weights_;
-  for (std::size_t j = 0; j < blur_.size(); ++j) blur_[j] += other.blur_[j];
 }
 
 Grid Grid::remapped(const Frame& target, std::span<const Interval> ranges) const {
@@ -35,10 +35,8 @@ Grid Grid::remapped(const Frame& target, std::span<const Interval> ranges) const
   for (std::size_t j = frame_.rank(); j-- > 0;) {
     const Dimension& next = target.dimensions[j];
     if (next == frame_.dimensions[j]) continue;
-    Remapped moved = remap(result.frame_, result.sums(), j, next, ranges[next.column], blur(j));
+    result.sums_ = remap(result.frame_, result.sums(), j, next, ranges[next.column]);
     result.frame_.dimensions[j] = next;
-    result.sums_ = std::move(moved.sums);
-    result.blur_[j] = moved.blur * weight_;
   }
   return result;
 }
@@ -47,10 +45,6 @@ double Grid::rows_per_weight() const {
   if (weight_ == 0) return 1;
   if (squared_weights_ < 1e-300) throw Error("every weight is below 1e-150; scale them up");
   return weight_ / squared_weights_;
-}
-
-double Grid::blur(std::size_t dimension) const {
-  return weight_ > 0 ? blur_[dimension] / weight_ : 0;
 }
 
 }  // namespace densketch

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "base/buffer.h"
 #include "summary/block.h"
@@ -16,8 +15,8 @@ class Grid {
   Grid() = default;
   explicit Grid(Frame frame);
 
-  /// Takes the rows that are complete in the frame's columns.
-  void add(const Block& block, std::uint64_t first_row);
+  /// Takes the rows that are complete in the frame's columns; without `has_gaps`, all must be.
+  void add(const Block& block, std::uint64_t first_row, bool has_gaps);
   /// The other grid must have the same frame.
   void merge(const Grid& other);
 
@@ -30,14 +29,11 @@ class Grid {
   double weight() const { return weight_; }
   /// Turns sums of weights into counts with the same noise: Kish's effective size over the weight.
   double rows_per_weight() const;
-  /// The variance, in squared cells, by which remapping has smeared the mass along a dimension.
-  double blur(std::size_t dimension) const;
   std::size_t bytes() const { return sums_.size() * sizeof(double); }
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive(frame_, weight_, squared_weights_, blur_);
-    archive.require(blur_.size() == frame_.rank());
+    archive(frame_, weight_, squared_weights_);
     archive.sparse(sums_, frame_.size(), frame_.diagonal());
   }
 
@@ -46,8 +42,6 @@ class Grid {
   Buffer<double> sums_;
   double weight_ = 0;
   double squared_weights_ = 0;
-  /// Weight times variance, which adds as the sums do.
-  std::vector<double> blur_;
 };
 
 }  // namespace densketch

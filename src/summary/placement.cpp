@@ -11,6 +11,8 @@
 namespace densketch {
 namespace {
 
+/// Below this share of the rows, a sample cannot tell an atom from luck.
+constexpr double least_atom_share = 0.01;
 /// The crowding that a linear axis may have. A coarse axis is warped unless its data are as even as
 /// a normal's; a fine one can afford more.
 constexpr double marginal_crowding = 16;
@@ -28,15 +30,10 @@ double margin_for(std::uint64_t rows, double least) {
 }
 
 /// A table of whole numbers and their counts has no repeated rows, yet stands for one that has.
-void count_by_weight(std::vector<Repeat>& repeats, std::span<const double> values,
-                     std::span<const double> weights) {
-  if (!std::ranges::all_of(weights, [](double weight) { return weight == std::floor(weight); })) {
-    return;
-  }
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    const auto repeat = std::ranges::lower_bound(repeats, values[i], {}, &Repeat::value);
-    if (repeat != repeats.end() && repeat->value == values[i]) repeat->count += weights[i] - 1;
-  }
+bool is_table_of_counts(const Rows& sample, const ColumnTally& tally, std::size_t sampled) {
+  const auto whole = [](double weight) { return weight == std::floor(weight); };
+  return tally.whole && sampled == tally.present && !sample.weights.empty() &&
+         std::ranges::all_of(sample.weights, whole);
 }
 
 Ties ties_of(const Evidence& evidence, std::size_t column, std::span<const double> sorted,
@@ -44,11 +41,16 @@ Ties ties_of(const Evidence& evidence, std::size_t column, std::span<const doubl
   std::vector<Repeat> repeats = repeats_in(sorted);
   const std::optional<double> declared = evidence.columns[column].step;
   const double step = declared ? *declared : find_step(repeats);
-  const ColumnTally& tally = evidence.tally.columns[column];
-  if (step == 0 && tally.whole && sorted.size() == tally.present) {
-    count_by_weight(repeats, evidence.sample.columns[column], evidence.sample.weights);
+  const Rows& sample = evidence.sample;
+  if (step > 0 || !is_table_of_counts(sample, evidence.tally.columns[column], sorted.size())) {
+    return {step, find_atoms(repeats, step, earlier, least_atom_share)};
   }
-  return {step, find_atoms(repeats, step, earlier)};
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    const double value = sample.columns[column][i];
+    const auto repeat = std::ranges::lower_bound(repeats, value, {}, &Repeat::value);
+    if (repeat != repeats.end() && repeat->value == value) repeat->count += sample.weights[i] - 1;
+  }
+  return {0, find_atoms(repeats, 0, earlier, repeats.size() <= max_atoms ? 0 : least_atom_share)};
 }
 
 void add_dither(std::vector<double>& values, const Dimension& dimension) {
@@ -92,11 +94,17 @@ Interval range_of(const ColumnTally& column, double step) {
   return {column.min - step / 2, column.max + step / 2};
 }
 
+std::vector<double> sorted_values(const Rows& sample, const Dimension& dimension) {
+  std::vector<double> values = sample.columns[dimension.column];
+  std::erase_if(values, [&](double value) { return !dimension.usable.contains(value); });
+  sort_values(values);
+  return values;
+}
+
 Frame place_marginal(const Evidence& evidence, std::size_t column, const Frame* current) {
   const Dimension* old = current != nullptr ? current->dimensions.data() : nullptr;
   Dimension dimension{.column = column, .usable = usable_values(evidence.columns[column])};
-  std::vector<double> sorted = std::move(complete_rows(evidence.sample, {&dimension, 1})[0]);
-  sort_values(sorted);
+  std::vector<double> sorted = sorted_values(evidence.sample, dimension);
   dimension.ties = ties_of(evidence, column, sorted, old != nullptr ? old->ties : Ties());
 
   const ColumnTally& tally = evidence.tally.columns[column];
@@ -156,14 +164,16 @@ double strain(const Frame& frame, const Rows& sample) {
   const std::size_t nodes = frame.dimensions[0].axis.nodes;
   std::vector<float> fill(frame.dimensions[0].extent(), 0);
   double beyond = 0;
-  Located located;
+  Positions positions;
+  BlockArray<double> weights;
   BlockReader(rows).for_each(0, rows.rows, [&](const Block& block, std::size_t first) {
-    locate(frame, block, first, located);
+    locate(frame, block, first, positions);
+    weigh(frame, block, weights);
     for (std::size_t j = 0; j < frame.rank(); ++j) {
       const auto last = static_cast<float>(frame.dimensions[j].axis.last());
       for (std::size_t i = 0; i < block.rows; ++i) {
-        const float position = located.positions[j][i];
-        if (located.weights[i] == 0) continue;
+        const float position = positions[j][i];
+        if (weights[i] == 0) continue;
         if (frame.rank() == 1) fill[static_cast<std::size_t>(position)] += 1;
         if (position == 0 || position == last) beyond += 1;
       }

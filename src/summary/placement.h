@@ -21,6 +21,9 @@ struct Evidence {
 /// Where a column's values lie once they are spread over their rounding step.
 Interval range_of(const ColumnTally& column, double step);
 
+/// The usable values of one column of a sample.
+std::vector<double> sorted_values(const Rows& sample, const Dimension& dimension);
+
 /// A fine frame for one column, which covers every value seen. `current` may be null.
 Frame place_marginal(const Evidence& evidence, std::size_t column, const Frame* current);
 

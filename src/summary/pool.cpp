@@ -6,12 +6,14 @@
 #include <numeric>
 
 #include "base/random.h"
+#include "base/threads.h"
 #include "summary/block.h"
 
 namespace densketch {
 namespace {
 
 constexpr std::uint32_t segment_rows = 256;
+constexpr std::size_t slice_rows = std::size_t{1} << 20;
 
 /// Calls `visit(row, draw)` for the rows of a segment whose exponential draws lie below `limit`.
 /// The draws come in rising order (Renyi's representation) and are dealt to shuffled rows, so the
@@ -37,14 +39,27 @@ void small_draws(Random random, double limit, Visit visit) {
 Pool::Pool(std::size_t width, std::size_t capacity, std::uint64_t seed)
     : capacity_(capacity), seed_(seed), rows_(width) {}
 
-std::vector<Pool::Candidate> Pool::candidates(const Batch& rows, const Filter& eligible,
-                                              double& threshold) const {
+Pool::Candidates Pool::candidates(const Batch& rows, const Filter& eligible,
+                                  double threshold) const {
+  Candidates all{threshold};
+  const auto search = [&](std::size_t begin, std::size_t end) {
+    return candidates_among(rows, begin, end, eligible, threshold);
+  };
+  for (const Candidates& slice : map_slices(rows.rows, slice_rows, search)) {
+    all.threshold = std::min(all.threshold, slice.threshold);
+    all.found.insert(all.found.end(), slice.found.begin(), slice.found.end());
+  }
+  return all;
+}
+
+Pool::Candidates Pool::candidates_among(const Batch& rows, std::size_t begin, std::size_t end,
+                                        const Filter& eligible, double threshold) const {
   std::vector<Candidate> found;
   std::array<double, segment_rows> weights;
   weights.fill(1);
-  for (std::size_t first = 0, count = 0; first < rows.rows; first += count) {
+  for (std::size_t first = begin, count = 0; first < end; first += count) {
     const std::size_t start = (offered_ + first) % segment_rows;
-    count = std::min(segment_rows - start, rows.rows - first);
+    count = std::min(segment_rows - start, end - first);
     double heaviest = 1;
     if (rows.weights) {
       convert(*rows.weights, first, count, weights.data());
@@ -65,7 +80,7 @@ std::vector<Pool::Candidate> Pool::candidates(const Batch& rows, const Filter& e
       found.resize(capacity_);
     }
   }
-  return found;
+  return {threshold, std::move(found)};
 }
 
 void Pool::offer(const Batch& rows, const Filter& eligible, double total_weight) {
@@ -73,27 +88,29 @@ void Pool::offer(const Batch& rows, const Filter& eligible, double total_weight)
   const double share = 1.1 * real(capacity_) / real(offered_ + rows.rows);
   const double guess = -std::log1p(-share) * real(offered_ + rows.rows) / total_weight;
   const bool long_batch = share < 1 && guess * slack < threshold_;
-  double threshold = long_batch ? guess : threshold_;
-  std::vector<Candidate> found = candidates(rows, eligible, threshold);
-  if (threshold < threshold_) {
-    const auto kept = std::ranges::count_if(keys_, [&](double key) { return key < threshold; });
-    if (static_cast<std::size_t>(kept) + found.size() < capacity_) {
-      threshold = threshold_;
-      found = candidates(rows, eligible, threshold);
+  Candidates batch = candidates(rows, eligible, long_batch ? guess : threshold_);
+  if (long_batch) {
+    const auto kept = std::ranges::count_if(keys_, [&](double key) { return key < guess; });
+    if (static_cast<std::size_t>(kept) + batch.found.size() < capacity_) {
+      batch = candidates(rows, eligible, threshold_);
     }
   }
 
+  // A lower threshold was applied to this batch, so it binds the earlier rows too.
+  if (batch.threshold < threshold_) {
+    threshold_ = batch.threshold;
+    trim();
+  }
   std::vector<std::size_t> picked;
-  for (const Candidate& candidate : found) {
+  picked.reserve(batch.found.size());
+  for (const Candidate& candidate : batch.found) {
+    if (candidate.key >= threshold_) continue;
     keys_.push_back(candidate.key);
     picked.push_back(candidate.row);
   }
   rows_.append(rows, picked);
   offered_ += rows.rows;
-  // A lower threshold was applied to this batch, so it binds the earlier rows too.
-  const bool lowered = threshold < threshold_;
-  threshold_ = threshold;
-  if (lowered || real(keys_.size()) > slack * real(capacity_)) trim();
+  if (real(keys_.size()) > slack * real(capacity_)) trim();
 }
 
 void Pool::merge(const Pool& other) {

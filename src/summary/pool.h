@@ -48,9 +48,16 @@ class Pool {
     std::size_t row;
   };
 
-  /// The batch's rows with keys below `threshold`, which is lowered if they grow too many.
-  std::vector<Candidate> candidates(const Batch& rows, const Filter& eligible,
-                                    double& threshold) const;
+  /// Every row with a key below the threshold, and perhaps more.
+  struct Candidates {
+    double threshold = 0;
+    std::vector<Candidate> found = {};
+  };
+
+  /// These lower `threshold` if the rows below it grow too many.
+  Candidates candidates(const Batch& rows, const Filter& eligible, double threshold) const;
+  Candidates candidates_among(const Batch& rows, std::size_t begin, std::size_t end,
+                              const Filter& eligible, double threshold) const;
   /// Drops the rows at or above the threshold, first lowering it if the pool is over its slack.
   void trim();
 

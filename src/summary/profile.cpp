@@ -36,9 +36,12 @@ std::vector<std::size_t> with_tight_runs(std::span<const std::size_t> even,
     const double tight = (values[even[bin + 1]] - values[even[bin]]) / tightness;
     for (std::size_t i = even[bin]; i + tight_run <= even[bin + 1]; ++i) {
       if (values[i + tight_run] - values[i] >= tight) continue;
+      std::size_t last = i + tight_run;
+      while (last < even[bin + 1] && values[last + 1] - values[i] < tight) ++last;
+
       if (ranks.back() != i) ranks.push_back(i);
-      ranks.push_back(i + tight_run);
-      i += tight_run - 1;
+      ranks.push_back(last);
+      i = last - 1;
     }
     if (ranks.back() != even[bin + 1]) ranks.push_back(even[bin + 1]);
   }

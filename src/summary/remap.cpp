@@ -3,17 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "base/threads.h"
 
 namespace densketch {
 namespace {
-
-/// Sharing by overlap adds this variance, in squared old cells.
-constexpr double blur_of_remap = 1.0 / 6;
-/// More blur than this, in squared cells, cannot be undone from five neighbours.
-constexpr double most_blur = 1.5;
 
 /// The columns' values at one entry of the dimensions before `dimension`.
 std::array<double, max_wavelet_columns> values_before(const Frame& frame, std::size_t dimension,
@@ -46,7 +40,6 @@ class Transfer {
     for (std::size_t i = 0; i < owned_.size(); ++i) unshifted_.push_back(find(i, 0, 0));
   }
 
-  bool keeps_nodes() const { return keeps_nodes_; }
   bool depends_on_line() const { return source_.shear != target_.shear; }
 
   /// The positions that an entry covers, on a line where the two shears subtract these amounts.
@@ -80,54 +73,65 @@ class Transfer {
   bool keeps_nodes_ = false;
 };
 
+/// How the sums change across a node's cell, so that sharing it out does not blur them. It is
+/// limited only so that no part of the cell goes negative.
+void find_slopes(const double* slab, std::span<double> slopes) {
+  const double* before = slab - slopes.size();
+  const double* after = slab + slopes.size();
+  for (std::size_t i = 0; i < slopes.size(); ++i) {
+    slopes[i] = std::clamp((after[i] - before[i]) / 2, -1.99 * slab[i], 1.99 * slab[i]);
+  }
+}
+
 /// Adds a slab of sums to those that `covered` overlaps, in proportion.
-void deposit(std::span<const double> slab, Interval covered, double* line) {
-  // Widened to one cell, a short interval is binned linearly, and so keeps its mean.
-  const double widening = std::max(0.0, 1 - covered.width()) / 2;
-  const double low = covered.low - widening;
-  const double high = covered.high + widening;
-  for (auto entry = static_cast<std::size_t>(low + 0.5); real(entry) - 0.5 < high - 1e-9; ++entry) {
-    const double overlap = std::min(high, real(entry) + 0.5) - std::max(low, real(entry) - 0.5);
-    const double share = overlap / (high - low);
-    double* out = line + entry * slab.size();
-    for (std::size_t i = 0; i < slab.size(); ++i) out[i] += share * slab[i];
+void deposit(const double* slab, std::span<const double> slopes, Interval covered, double* line) {
+  const auto first = static_cast<std::size_t>(std::floor(covered.low + 0.5));
+  const auto last = static_cast<std::size_t>(std::floor(covered.high + 0.5));
+  double start = 0;
+  for (std::size_t entry = first; entry <= std::max(first, last); ++entry) {
+    const double end = entry >= last ? 1 : (real(entry) + 0.5 - covered.low) / covered.width();
+    const double middle = (start + end - 1) / 2;
+    double* out = line + entry * slopes.size();
+    for (std::size_t i = 0; i < slopes.size(); ++i) {
+      out[i] += (end - start) * (slab[i] + middle * slopes[i]);
+    }
+    start = end;
   }
 }
 
 }  // namespace
 
-Remapped remap(const Frame& frame, std::span<const double> sums, std::size_t dimension,
-               const Dimension& target, Interval range, double old_blur) {
+Buffer<double> remap(const Frame& frame, std::span<const double> sums, std::size_t dimension,
+                     const Dimension& target, Interval range) {
   const Dimension& source = frame.dimensions[dimension];
   const Transfer transfer(source, target, range);
   const std::size_t slab_size = frame.stride(dimension);
   const std::size_t lines = sums.size() / slab_size / source.extent();
   Frame next = frame;
   next.dimensions[dimension] = target;
-  Remapped result{.sums = Buffer<double>(next.size() + next.diagonal(), 0.0)};
+  Buffer<double> result(next.size() + next.diagonal(), 0.0);
 
-  std::vector<double> blurs(lines, 0.0);
   const std::size_t grain = 1 + (std::size_t{1} << 15) * lines / sums.size();
   for_ranges(lines, grain, [&](std::size_t begin, std::size_t end) {
+    std::vector<double> slopes(slab_size);
     for (std::size_t line = begin; line < end; ++line) {
       std::array<double, max_wavelet_columns> earlier{};
       if (transfer.depends_on_line()) earlier = values_before(frame, dimension, line);
       const double old_shift = source.shift(earlier);
       const double new_shift = target.shift(earlier);
       for (std::size_t entry = 0; entry < source.extent(); ++entry) {
-        const auto slab = sums.subspan((line * source.extent() + entry) * slab_size, slab_size);
-        const double mass = std::reduce(slab.begin(), slab.end());
-        if (mass == 0) continue;
-        const Interval covered = transfer.destination(entry, old_shift, new_shift);
-        deposit(slab, covered, &result.sums[line * target.extent() * slab_size]);
-        const double blur = (old_blur + blur_of_remap) * covered.width() * covered.width();
-        blurs[line] += mass * std::min(blur, most_blur);
+        const double* slab = &sums[(line * source.extent() + entry) * slab_size];
+        if (std::all_of(slab, slab + slab_size, [](double sum) { return sum == 0; })) continue;
+        if (entry > 0 && entry + 1 < source.axis.nodes) {
+          find_slopes(slab, slopes);
+        } else {
+          std::ranges::fill(slopes, 0.0);
+        }
+        deposit(slab, slopes, transfer.destination(entry, old_shift, new_shift),
+                &result[line * target.extent() * slab_size]);
       }
     }
   });
-  const double total = std::reduce(sums.begin(), sums.end());
-  const double blur = total > 0 ? std::reduce(blurs.begin(), blurs.end()) / total : 0;
-  result.blur = transfer.keeps_nodes() ? old_blur : blur;
   return result;
 }
 

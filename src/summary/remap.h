@@ -8,17 +8,10 @@
 
 namespace densketch {
 
-struct Remapped {
-  /// Padded by the new frame's diagonal.
-  Buffer<double> sums;
-  /// See `Grid::blur`.
-  double blur = 0;
-};
-
 /// Moves sums along one dimension of `frame`, which is to become `target`. Each old cell is shared
 /// among the new ones by overlap, since binning its node as a point would leave moire. The column's
-/// mass is known to lie in `range`.
-Remapped remap(const Frame& frame, std::span<const double> sums, std::size_t dimension,
-               const Dimension& target, Interval range, double old_blur);
+/// mass is known to lie in `range`. The result is padded by the new frame's diagonal.
+Buffer<double> remap(const Frame& frame, std::span<const double> sums, std::size_t dimension,
+                     const Dimension& target, Interval range);
 
 }  // namespace densketch

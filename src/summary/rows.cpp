@@ -29,9 +29,8 @@ void Rows::append(const Batch& rows) {
 }
 
 void Rows::append(const Batch& rows, std::span<const std::size_t> picked) {
-  extend(rows, picked.size(), [&](const Column& source, double* out) {
-    for (const std::size_t row : picked) *out++ = value_at(source, row);
-  });
+  extend(rows, picked.size(),
+         [&](const Column& source, double* out) { convert(source, picked, out); });
 }
 
 void Rows::clear() {

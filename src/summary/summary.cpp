@@ -79,7 +79,7 @@ void Summary::absorb(std::span<const Batch> batches, const Tally& tally) {
   }
   if (needs_review(tally)) review(tally);
   for (const Batch& rows : batches) {
-    bin(rows, first_row);
+    bin(rows, first_row, tally);
     first_row += rows.rows;
   }
 }
@@ -131,7 +131,7 @@ std::vector<Interval> Summary::ranges(const Tally& tally) const {
   return known;
 }
 
-void Summary::bin(const Batch& rows, std::uint64_t first_row) {
+void Summary::bin(const Batch& rows, std::uint64_t first_row, const Tally& tally) {
   // Each thread but the first fills grids of its own, and must have rows enough to pay for them.
   constexpr std::size_t slice_rows = 16 * block_rows;
   std::size_t entries = 0;
@@ -139,6 +139,8 @@ void Summary::bin(const Batch& rows, std::uint64_t first_row) {
   const std::size_t worthwhile = rows.rows / std::max(2 * slice_rows, entries / columns_.size());
   const std::size_t lanes = std::clamp<std::size_t>(worthwhile, 1, thread_count());
 
+  const bool has_gaps = std::ranges::any_of(
+      tally.columns, [&](const ColumnTally& column) { return column.present < tally.seen; });
   std::vector<std::vector<Grid>> own(lanes);
   std::atomic<std::size_t> next = 0;
   for_each_task(lanes, [&](std::size_t lane) {
@@ -150,7 +152,7 @@ void Summary::bin(const Batch& rows, std::uint64_t first_row) {
       reader.for_each(begin, std::min(rows.rows, begin + slice_rows),
                       [&](const Block& block, std::size_t first) {
                         for (Grid& grid : lane > 0 ? own[lane] : grids_) {
-                          grid.add(block, first_row + first);
+                          grid.add(block, first_row + first, has_gaps);
                         }
                       });
     }

@@ -52,7 +52,7 @@ class Summary {
   /// Chooses every frame afresh, and moves the grids onto those that changed.
   void review(const Tally& tally);
   std::vector<Interval> ranges(const Tally& tally) const;
-  void bin(const Batch& rows, std::uint64_t first_row);
+  void bin(const Batch& rows, std::uint64_t first_row, const Tally& tally);
   bool is_consistent() const;
 
   std::vector<ColumnSpec> columns_;

@@ -152,20 +152,14 @@ void Tally::merge(const Tally& other) {
 }
 
 Tally tally_of(const Batch& rows, std::span<const ColumnSpec> columns) {
-  // Slices are fixed, and added in order, so that the mean does not depend on the thread count.
-  constexpr std::size_t slice_rows = 32 * block_rows;
-  std::vector<Tally> slices(round_up(rows.rows, slice_rows) / slice_rows);
-  for_ranges(slices.size(), 2, [&](std::size_t begin, std::size_t end) {
-    BlockReader reader(rows);
-    for (std::size_t slice = begin; slice < end; ++slice) {
-      Tally tally{.columns = std::vector<ColumnTally>(columns.size())};
-      reader.for_each(slice * slice_rows, std::min(rows.rows, (slice + 1) * slice_rows),
-                      [&](const Block& block, std::size_t) { add(tally, block, columns); });
-      slices[slice] = std::move(tally);
-    }
-  });
   Tally total{.columns = std::vector<ColumnTally>(columns.size())};
-  for (const Tally& slice : slices) total.merge(slice);
+  const auto count = [&](std::size_t begin, std::size_t end) {
+    Tally tally = total;
+    BlockReader(rows).for_each(
+        begin, end, [&](const Block& block, std::size_t) { add(tally, block, columns); });
+    return tally;
+  };
+  for (const Tally& slice : map_slices(rows.rows, 32 * block_rows, count)) total.merge(slice);
   return total;
 }
 

@@ -17,8 +17,6 @@ constexpr double site_tolerance = 0.05;
 /// The share of rows that must be on the lattice. Chance puts a tenth there; asking for little more
 /// lets the coarser unit win where two are mixed.
 constexpr double least_share_on_sites = 0.15;
-/// Below this share of the rows, a sample cannot tell an atom from luck.
-constexpr double least_atom_share = 0.01;
 
 double rows_in(std::span<const Repeat> repeats) {
   double rows = 0;
@@ -124,7 +122,7 @@ std::vector<Repeat> repeats_in(std::span<const double> sorted) {
 
 double find_step(std::span<const Repeat> repeats) {
   const double rows = rows_in(repeats);
-  if (rows - real(repeats.size()) < rows / 64) return 0;
+  if (rows - real(repeats.size()) < rows / 512) return 0;
   std::vector<Repeat> ranked;
   std::ranges::copy_if(repeats, std::back_inserter(ranked), [](Repeat r) { return r.count >= 2; });
   if (ranked.size() < 3) return 0;
@@ -147,13 +145,14 @@ double find_step(std::span<const Repeat> repeats) {
   return 0;
 }
 
-std::vector<double> find_atoms(std::span<const Repeat> repeats, double step, const Ties& earlier) {
+std::vector<double> find_atoms(std::span<const Repeat> repeats, double step, const Ties& earlier,
+                               double least_share) {
   const double rows = rows_in(repeats);
   std::vector<Repeat> found;
   for (std::size_t i = 0; i < repeats.size(); ++i) {
     const double count = repeats[i].count;
-    if (count < std::min(rows, 2.0) || count < least_atom_share / 4 * rows) continue;
-    const bool heavy = count >= least_atom_share * rows || earlier.is_atom(repeats[i].value);
+    if (count < std::min(rows, 2.0) || count < least_share / 4 * rows) continue;
+    const bool heavy = count >= least_share * rows || earlier.is_atom(repeats[i].value);
     // Heaped well above the sites beside it; or else one of the only values that there are.
     if ((heavy && count >= 4 * rows_beside(repeats, i, step) + 8) ||
         (repeats.size() <= 2 && step == 0)) {

@@ -38,7 +38,9 @@ std::vector<Repeat> repeats_in(std::span<const double> sorted);
 
 double find_step(std::span<const Repeat> repeats);
 
-/// The atoms of `earlier` stay on weaker evidence, since mass that leaves an atom cannot return.
-std::vector<double> find_atoms(std::span<const Repeat> repeats, double step, const Ties& earlier);
+/// An atom holds `least_share` of the rows. Those of `earlier` stay on less, since mass that leaves
+/// an atom cannot return.
+std::vector<double> find_atoms(std::span<const Repeat> repeats, double step, const Ties& earlier,
+                               double least_share);
 
 }  // namespace densketch
