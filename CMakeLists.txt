@@ -17,13 +17,18 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 add_compile_options(-Wall -Wextra)
 
+# What users run, without the tests.
+add_custom_target(product)
+
 add_subdirectory(src)
 if(DENSKETCH_PROGRAM)
   add_subdirectory(src/input)
   add_subdirectory(src/cli)
+  add_dependencies(product densketch_program)
 endif()
 if(DENSKETCH_PYTHON)
   add_subdirectory(python)
+  add_dependencies(product _core)
 endif()
 if(DENSKETCH_TESTS)
   enable_testing()

@@ -1,0 +1,3 @@
+add_executable(histogram_limit histogram_limit.cpp)
+target_include_directories(histogram_limit SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
+target_link_libraries(histogram_limit PRIVATE densketch)

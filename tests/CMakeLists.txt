@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+find_package(hwy REQUIRED)
+
+add_executable(core_tests
+  core/binning_test.cpp
+  core/curve_test.cpp
+  core/pool_test.cpp
+  core/sketch_test.cpp
+  core/transform_test.cpp
+)
+target_include_directories(core_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(core_tests PRIVATE $<TARGET_PROPERTY:densketch,COMPILE_DEFINITIONS>)
+target_link_libraries(core_tests PRIVATE densketch hwy::hwy GTest::gtest_main)
+# The tests are slow, obvious code, and build far sooner unoptimised.
+target_compile_options(core_tests PRIVATE -O1)
+add_test(NAME core_tests COMMAND core_tests)
