@@ -62,8 +62,9 @@ Interval parse_interval(std::string_view text) {
   Interval interval;
   if (!sides[0].empty()) interval.low = parse_number(sides[0]);
   if (!sides[1].empty()) interval.high = parse_number(sides[1]);
-  if (interval.low >= interval.high)
+  if (interval.low >= interval.high) {
     throw Error(in_quotes(text) + " does not run from low to high");
+  }
   return interval;
 }
 

@@ -111,8 +111,9 @@ void pdf(const Settings& settings) {
     throw Error("pdf takes either a table of points or --grid N");
   }
   if (!settings.grid && !settings.ranges.empty()) throw Error("--range goes with --grid");
-  if (settings.grid && !settings.request.columns.empty())
+  if (settings.grid && !settings.request.columns.empty()) {
     throw Error("-c goes with a table of points, not with --grid");
+  }
   refuse_overwriting(settings.destination.path, settings.inputs);
   refuse_overwriting(settings.destination.path, {&settings.model, 1});
   const Sketch sketch = load_model(settings.model);

@@ -105,9 +105,8 @@ void print_summary(const Sketch& sketch, bool json) {
   const std::vector<std::string> names = column_names(sketch);
   print(json ? to_text(as_json(info, names)) + "\n" : as_text(info, names));
   if (info.frozen) return;
-  const std::string warning =
-      fmt::format("The sketch holds {} of these columns; --frozen saves the density without them.",
-                  counted(info.held_rows, "real row"));
+  const std::string warning = fmt::format("The sketch holds {}; --frozen saves it without them.",
+                                          counted(info.held_rows, "real row"));
   json ? tell(warning) : print("\n" + warning + "\n");
 }
 

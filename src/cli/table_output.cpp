@@ -81,8 +81,9 @@ void TableOutput::finish() {
 std::vector<input::Field> numeric_fields(const std::vector<std::string>& names) {
   std::vector<input::Field> fields;
   fields.reserve(names.size());
-  for (const std::string& name : names)
+  for (const std::string& name : names) {
     fields.push_back({.name = name, .kind = input::Kind::number});
+  }
   return fields;
 }
 

@@ -1,6 +1,7 @@
 find_package(Arrow REQUIRED)
 find_package(Parquet REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
 add_library(densketch_input STATIC
@@ -11,15 +12,18 @@ add_library(densketch_input STATIC
   columnar_readers.cpp
   csv_dialect.cpp
   csv_footer.cpp
+  csv_header.cpp
   csv_layout.cpp
   csv_plain.cpp
   csv_reader.cpp
   csv_rows.cpp
   encoders.cpp
+  json_keys.cpp
   json_reader.cpp
   ledger.cpp
   npy_reader.cpp
   numbers.cpp
+  pipeline.cpp
   source.cpp
   survey.cpp
   table.cpp
@@ -30,4 +34,4 @@ add_library(densketch_input STATIC
 target_include_directories(densketch_input PUBLIC ..)
 target_link_libraries(densketch_input
   PUBLIC densketch fmt::fmt
-  PRIVATE Arrow::arrow_shared Parquet::parquet_shared TBB::tbb)
+  PRIVATE Arrow::arrow_shared Parquet::parquet_shared nlohmann_json::nlohmann_json TBB::tbb)

@@ -34,7 +34,7 @@ Kind kind_of(const arrow::DataType& type) {
 /// A stored value as a number. Times and durations are in seconds.
 template <class Array>
 double number_at(const Array& array, std::int64_t row) {
-  using Type = typename Array::TypeClass;
+  using Type = Array::TypeClass;
   const auto& type = static_cast<const Type&>(*array.type());
   if constexpr (arrow::is_decimal_type<Type>::value) {
     return typename arrow::TypeTraits<Type>::CType(array.GetValue(row)).ToDouble(type.scale());

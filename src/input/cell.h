@@ -57,4 +57,6 @@ bool is_missing(std::string_view cell);
 
 Reading read_cell(std::string_view cell);
 
+inline bool is_text(std::string_view cell) { return read_cell(cell).kind == Kind::text; }
+
 }  // namespace densketch::input

@@ -81,13 +81,11 @@ double merit(const Sample& sample) {
 
 /// Whether lines like "1,5" are one column, which is so only below a header of one name.
 bool has_one_name(const Sample& undivided) {
-  const auto is_text = [](const Sample::Row& row) {
-    return read_cell(row.cells.front()).kind == Kind::text;
-  };
   const auto has_several_names = [&](const Sample::Row& row) {
-    return is_text(row) && row.cells.front().find_first_of(sure_delimiters) != std::string::npos;
+    return is_text(row.cells.front()) &&
+           row.cells.front().find_first_of(sure_delimiters) != std::string::npos;
   };
-  return !undivided.rows.empty() && is_text(undivided.rows.front()) &&
+  return !undivided.rows.empty() && is_text(undivided.rows.front().cells.front()) &&
          std::ranges::none_of(undivided.rows, has_several_names);
 }
 

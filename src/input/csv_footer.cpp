@@ -31,7 +31,8 @@ std::string label_of(std::string_view line, char delimiter) {
 std::size_t start_of_summary(Lines lines, const Dialect& dialect) {
   const auto label = [&](std::string_view line) { return label_of(line, dialect.delimiter); };
   std::size_t start = lines.size();
-  for (std::size_t i = lines.size(); i-- > 0 && lines.size() - i <= longest_summary;) {
+  for (std::size_t from_end = 1; from_end <= std::min(lines.size(), longest_summary); ++from_end) {
+    const std::size_t i = lines.size() - from_end;
     std::string_view line = lines[i];
     const std::string word = label(line);
     if (std::ranges::count(summary_labels, word) > 0 &&

@@ -114,7 +114,7 @@ struct SplitBlock {
 
   std::size_t lines_before(std::size_t row) const {
     const auto [misfit, index] = places[row];
-    if (misfit != nullptr) return count_line_ends({text.data(), misfit->text.data()});
+    if (misfit != nullptr) return count_line_ends({text.data(), misfit->text.begin()});
     // The parser keeps no offsets, so it is run again as far as the end of this row.
     return count_line_ends({text.data(), ParsedRows(text, dialect, index + 1).size()}) - 1;
   }
@@ -177,8 +177,11 @@ Chunk split_rows(std::string text, const Dialect& dialect, const std::vector<Fie
   for (std::size_t row = 0; row < chunk.rows; ++row) {
     const Misfit* misfit = block->places[row].misfit;
     if (misfit == nullptr) continue;
-    chunk.broken.push_back(
-        {row, fmt::format("{} instead of {}", counted(misfit->width, "field"), dialect.width)});
+    if (chunk.broken.empty()) {
+      chunk.first_breakage =
+          fmt::format("{} instead of {}", counted(misfit->width, "field"), dialect.width);
+    }
+    chunk.broken.push_back(row);
   }
   for (const Field& field : fields) {
     const std::vector<std::string_view> cells = block->parsed.column(field.position);

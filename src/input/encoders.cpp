@@ -76,7 +76,8 @@ std::shared_ptr<arrow::RecordBatch> to_arrow(const Batch& batch,
 }
 
 template <class Writer>
-Encoder<Batch> encoder_of(std::shared_ptr<Writer> writer, std::shared_ptr<arrow::Schema> schema) {
+Encoder<Batch> encoder_of(const std::shared_ptr<Writer>& writer,
+                          const std::shared_ptr<arrow::Schema>& schema) {
   return {[=](const Batch& batch) { check(writer->WriteRecordBatch(*to_arrow(batch, schema))); },
           [=] { check(writer->Close()); }};
 }

@@ -3,12 +3,14 @@
 #include <arrow/json/parser.h>
 #include <arrow/type.h>
 
+#include <algorithm>
 #include <map>
 #include <span>
 
 #include "input/arrays.h"
 #include "input/arrow_support.h"
 #include "input/blocks.h"
+#include "input/json_keys.h"
 #include "input/reader.h"
 #include "input/text.h"
 
@@ -19,28 +21,32 @@ namespace {
 struct Line {
   std::string_view text;
   std::size_t number;
+  bool is_object;
 };
 
 std::vector<Line> lines_of(std::string_view text) {
   std::vector<Line> lines;
   for (std::size_t number = 0; !text.empty(); ++number) {
     const std::string_view line = take_line(text);
-    if (!trimmed(line).empty()) lines.push_back({line, number});
+    if (!trimmed(line).empty()) lines.push_back({line, number, is_one_object(line)});
   }
   return lines;
 }
 
-/// Arrow's parser leaves numbers as text, and tags each column with its kind in JSON.
+/// A struct array. The parser leaves numbers as text, so they are read like any other cell.
 using Objects = arrow::Result<std::shared_ptr<arrow::Array>>;
 
 Objects parse(std::span<const Line> lines, const arrow::json::ParseOptions& options) {
+  if (!std::ranges::all_of(lines, &Line::is_object)) {
+    return arrow::Status::Invalid("not one JSON object");
+  }
   const std::string_view text(lines.front().text.begin(), lines.back().text.end());
   std::unique_ptr<arrow::json::BlockParser> parser;
   check(arrow::json::BlockParser::Make(memory_pool(), options, &parser));
   ARROW_RETURN_NOT_OK(parser->Parse(std::make_shared<arrow::Buffer>(text)));
   std::shared_ptr<arrow::Array> objects;
   ARROW_RETURN_NOT_OK(parser->Finish(&objects));
-  if (objects->length() != std::ssize(lines)) return arrow::Status::Invalid("not one JSON object");
+
   return objects;
 }
 
@@ -63,14 +69,15 @@ Chunk decode(const Block& block, const arrow::json::ParseOptions& options) {
   parse_runs(lines, options, [&](const Objects& objects) {
     if (!objects.ok()) {
       const std::string& message = objects.status().message();
-      chunk.broken.push_back(
-          {chunk.rows++, printable(message.substr(0, message.rfind(" in row")))});
+      if (chunk.broken.empty()) chunk.first_breakage = message.substr(0, message.rfind(" in row"));
+      chunk.broken.push_back(chunk.rows++);
       for (RawColumn& column : chunk.columns) column.cells.emplace_back();
       return;
     }
     const auto& run = static_cast<const arrow::StructArray&>(*runs->emplace_back(*objects));
-    for (std::size_t i = 0; i < chunk.columns.size(); ++i)
+    for (std::size_t i = 0; i < chunk.columns.size(); ++i) {
       append(chunk.columns[i], *run.fields()[i]);
+    }
     chunk.rows += static_cast<std::size_t>(run.length());
   });
   chunk.lines_before = [lines = std::move(lines)](std::size_t row) { return lines[row].number; };
@@ -109,10 +116,11 @@ class JsonLinesReader final : public Reader {
   void find_keys(std::size_t most_blocks) {
     source_.rewind();
     const Scan scan = blocks([this](const Block& block) {
-      parse_runs(lines_of(block.text), {}, [this](const Objects& objects) {
-        if (!objects.ok()) return;
-        for (const auto& key : (*objects)->type()->fields()) add_key(*key);
-      });
+      for (const Line& line : lines_of(block.text)) {
+        if (line.is_object) {
+          for_each_key(line.text, std::bind_front(&JsonLinesReader::add_key, this));
+        }
+      }
       return Chunk{};
     });
     for (std::size_t i = 0; i < most_blocks && source_.may_look_ahead(); ++i) {
@@ -122,20 +130,26 @@ class JsonLinesReader final : public Reader {
   }
 
   /// A key is data if it has ever held a number.
-  void add_key(const arrow::Field& key) {
-    const auto [entry, is_new] = positions_.try_emplace(key.name(), keys_.size());
-    if (is_new) {
-      keys_.push_back(key.name());
-      layout_.add(key.name(), Role::label);
+  void add_key(std::string_view key, bool has_number) {
+    auto known = positions_.find(key);
+    if (known == positions_.end()) {
+      if (keys_.size() > max_table_columns) return;
+      // Writers differ in what they escape, so one key may have several spellings.
+      const std::string name = unquoted_key(key);
+      const auto position =
+          static_cast<std::size_t>(std::ranges::find(keys_, name) - keys_.begin());
+      if (position == keys_.size()) {
+        keys_.push_back(name);
+        layout_.add(name, Role::label);
+      }
+      known = positions_.emplace(key, position).first;
     }
-    if (arrow::json::Kind::FromTag(key.metadata()) == arrow::json::Kind::kNumber) {
-      layout_.roles[entry->second] = Role::data;
-    }
+    if (has_number) layout_.roles[known->second] = Role::data;
   }
 
   Source& source_;
   std::vector<std::string> keys_;
-  std::map<std::string, std::size_t> positions_;
+  std::map<std::string, std::size_t, std::less<>> positions_;
 };
 
 }  // namespace

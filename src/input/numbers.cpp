@@ -73,10 +73,10 @@ void erase_rows(std::vector<double>& numbers, const std::vector<std::size_t>& ro
 
 Damage make_numbers(Chunk& chunk, const std::vector<Field>& fields, const Request& request) {
   Damage damage{.shapes = {.good = chunk.rows - chunk.broken.size(), .bad = chunk.broken.size()}};
-  if (!chunk.broken.empty()) damage.rows.first = damage.shapes.first = chunk.broken.front();
-  std::vector<std::size_t> unreadable;
-  unreadable.reserve(chunk.broken.size());
-  for (const Fault& fault : chunk.broken) unreadable.push_back(fault.row);
+  std::vector<std::size_t> unreadable = chunk.broken;
+  if (!unreadable.empty()) {
+    damage.rows.first = damage.shapes.first = Fault{unreadable.front(), chunk.first_breakage};
+  }
 
   for (std::size_t i = 0; i < chunk.columns.size(); ++i) {
     RawColumn& column = chunk.columns[i];
@@ -89,8 +89,9 @@ Damage make_numbers(Chunk& chunk, const std::vector<Field>& fields, const Reques
     faults.good = count_values(column);
     for (const std::string& spelling : request.missing) {
       const Reading sentinel = read_cell(spelling);
-      if (sentinel.american)
+      if (sentinel.american) {
         std::ranges::replace(column.numbers, *sentinel.american, missing_value);
+      }
     }
   }
 

@@ -68,8 +68,9 @@ struct Fault {
 struct Chunk {
   std::size_t rows = 0;
   std::vector<RawColumn> columns = {};
-  /// Rows that could not be split into cells, in order. Their values are missing.
-  std::vector<Fault> broken = {};
+  /// Rows that could not be split into cells, in order, and why the first could not.
+  std::vector<std::size_t> broken = {};
+  std::string first_breakage = {};
   /// What stops the reading of the file.
   std::optional<Fault> fatal = {};
   /// Lines in all, and lines before a row. The second may be slow, as only messages need it.

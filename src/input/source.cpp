@@ -93,11 +93,8 @@ Source::Source(const std::string& path)
 }
 
 void Source::start() {
-  std::string magic(magic_size, '\0');
-  magic_.clear();
-  raw_position_ = 0;
-  magic.resize(read_raw(magic.data(), magic.size()));
-  magic_ = magic;
+  magic_.resize(magic_size);
+  magic_.resize(std::fread(magic_.data(), 1, magic_size, file_.get()));
   raw_position_ = 0;
 
   read_decompressed_ = std::bind_front(&Source::read_raw, this);

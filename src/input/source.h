@@ -55,6 +55,7 @@ class Source {
   /// Of a regular file, as it is stored.
   std::optional<std::uint64_t> size_;
   std::uint64_t raw_position_ = 0;
+  /// The first bytes, which are read early to learn of any compression.
   std::string magic_;
   bool compressed_ = false;
   std::function<std::size_t(char*, std::size_t)> read_decompressed_;

@@ -140,8 +140,9 @@ void Table::choose_numeric_columns() {
     for (const std::size_t position : all_positions(file.layout())) {
       const Role role = file.layout().roles[position];
       if (position != weights && role == Role::data) positions.push_back(position);
-      if (position != weights && role == Role::label)
+      if (position != weights && role == Role::label) {
         not_numeric.push_back(file.layout().names[position]);
+      }
     }
     fields_ = file.survey(positions);
   });
@@ -166,10 +167,12 @@ void Table::choose_numeric_columns() {
   if (fields_.empty()) {
     throw Error(about(paths_[0], not_numeric.empty()
                                      ? "has no rows with values"
-                                     : "has no column of numbers, only " + listed(not_numeric)));
+                                     : "has no column of numbers, only " + listed(not_numeric) +
+                                           "; times and numbers stored as text need -c"));
   }
-  if (!not_numeric.empty())
+  if (!not_numeric.empty()) {
     notes_.push_back(about(paths_[0], "left out as not numbers: " + listed(not_numeric)));
+  }
   if (!empty.empty()) notes_.push_back(about(paths_[0], "left out as empty: " + listed(empty)));
 }
 
@@ -178,8 +181,9 @@ void Table::read(const Consumer& consume) {
     const auto pass_on = [&](Batch batch, std::optional<double> progress) {
       if (request_.weights) batch.weights = batch.columns.back();
       batch.columns.resize(columns().size());
-      if (progress)
+      if (progress) {
         progress = (static_cast<double>(i) + *progress) / static_cast<double>(paths_.size());
+      }
       try {
         consume(std::move(batch), progress);
       } catch (const Error&) {

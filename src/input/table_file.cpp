@@ -1,25 +1,20 @@
 #include "input/table_file.h"
 
 #include <fmt/format.h>
-#include <tbb/parallel_pipeline.h>
 
 #include <algorithm>
 #include <charconv>
 #include <utility>
 
-#include "base/threads.h"
 #include "densketch/error.h"
 #include "input/blocks.h"
 #include "input/ledger.h"
-#include "input/numbers.h"
+#include "input/pipeline.h"
 #include "input/survey.h"
 #include "input/text.h"
 
 namespace densketch::input {
 namespace {
-
-/// Bounds memory on a machine with many cores, where the serial stages are the limit anyway.
-constexpr std::size_t most_chunks_in_flight = 24;
 
 /// Goes by content, since a pipe has no extension.
 std::unique_ptr<Reader> open_reader(Source& source, const Request& request) {
@@ -32,20 +27,13 @@ std::unique_ptr<Reader> open_reader(Source& source, const Request& request) {
   if (is_binary) {
     throw Error("is not UTF-8 text, Parquet, Arrow or .npy; save it as CSV in UTF-8");
   }
-  const std::string_view text = head.substr(start_of_text(head));
-  const std::size_t first = std::min(text.find_first_not_of(" \t\r\n"), text.size());
-  const bool is_json = text.substr(first).starts_with('{') ||
-                       text.substr(first).starts_with("[{") ||
-                       text.substr(first).starts_with("[\n");
-  return is_json ? open_json_lines(source) : open_csv(source, request);
+  std::string_view text = head.substr(start_of_text(head));
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  if (text.starts_with('[') && text.find_first_not_of("[ \t\r\n") == text.find('{')) {
+    throw Error("is a JSON array, not JSON Lines; `jq -c '.[]'` puts one object on each line");
+  }
+  return text.starts_with('{') ? open_json_lines(source) : open_csv(source, request);
 }
-
-/// A chunk on its way through the pipeline.
-struct Work {
-  Task task;
-  Chunk chunk = {};
-  Damage damage = {};
-};
 
 Batch batch_of(const Chunk& chunk) {
   Batch batch{.rows = chunk.rows};
@@ -112,27 +100,15 @@ void TableFile::read(const std::vector<Field>& fields, const Consumer& consume) 
   const Scan scan = reader_->scan(fields);
   Ledger ledger(layout(), request_.strict);
 
-  using Item = std::shared_ptr<Work>;
-  const auto cut = [&](tbb::flow_control& control) {
-    std::optional<Task> task = scan();
-    if (!task) control.stop();
-    return task ? std::make_shared<Work>(std::move(*task)) : nullptr;
+  const auto prepare = [&](Work& work) {
+    work.chunk = work.task.decode();
+    work.damage = make_numbers(work.chunk, fields, request_);
   };
-  const auto decode = [&](Item work) {
-    work->chunk = work->task.decode();
-    work->damage = make_numbers(work->chunk, fields, request_);
-    return work;
-  };
-  const auto deliver = [&](const Item& work) {
-    ledger.add(work->chunk, work->damage);
-    if (!work->chunk.note.empty()) notes_.push_back(work->chunk.note);
-    if (work->chunk.rows > 0) consume(batch_of(work->chunk), work->task.progress);
-  };
-  tbb::parallel_pipeline(
-      std::min(2 * thread_count(), most_chunks_in_flight),
-      tbb::make_filter<void, Item>(tbb::filter_mode::serial_in_order, cut) &
-          tbb::make_filter<Item, Item>(tbb::filter_mode::parallel, decode) &
-          tbb::make_filter<Item, void>(tbb::filter_mode::serial_in_order, deliver));
+  run_pipeline(scan, prepare, [&](const Work& work) {
+    ledger.add(work.chunk, work.damage);
+    if (!work.chunk.note.empty()) notes_.push_back(work.chunk.note);
+    if (work.chunk.rows > 0) consume(batch_of(work.chunk), work.task.progress);
+  });
 
   ledger.check();
   if (const std::string note = ledger.note(); !note.empty()) notes_.push_back(note);

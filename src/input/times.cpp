@@ -32,7 +32,7 @@ class Scanner {
   int whole(std::size_t fewest_digits, std::size_t most_digits, int largest) {
     const std::size_t digits = std::min(digits_ahead(), most_digits);
     int value = 0;
-    std::from_chars(rest_.data(), rest_.data() + digits, value);
+    std::from_chars(rest_.begin(), rest_.begin() + digits, value);
     rest_.remove_prefix(digits);
     failed_ |= digits < fewest_digits || value > largest;
     return value;

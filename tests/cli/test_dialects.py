@@ -65,6 +65,18 @@ def test_header_of_numbers_can_be_declared():
     assert_table(table("convert", "table.csv", "--header", "yes"), {"2019": [1], "2020": [2]})
 
 
+@pytest.mark.parametrize("index", [False, True])
+def test_header_that_counts_the_columns(index):
+    frame = normal_frame(20).set_axis(["0", "1"], axis=1)
+    frame.to_csv("table.csv", index=index)
+    assert_table(table("convert", "table.csv"), frame)
+
+
+def test_text_among_the_first_values_is_no_header():
+    assert_table(table("convert", write("x\n1\n\noops\n2\n3\n")), {"x": [1, NAN, 2, 3]})
+    assert_table(table("convert", write("1\noops\n2\n3\n")), {"column1": [1, 2, 3]})
+
+
 def test_total_is_data_where_it_is_a_category():
     write("kind,x\ntotal,1\npart,2\ntotal,3\n")
     assert_table(table("convert", "table.csv"), {"x": [1, 2, 3]})

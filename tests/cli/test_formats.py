@@ -97,10 +97,18 @@ def test_parquet_types():
 
 def test_json_lines_with_gaps_and_faults():
     lines = ['{"x":1,"s":"a","o":{"k":[1]}}', "", '{"y":2,"x":"NA","s":3.5e}', '{"y":2,"x":"3"}']
-    output, notes = run("convert", write("\n".join(lines), "a.jsonl"))
-    assert_table(parse(output), {"x": [1, 3], "y": [np.nan, 2]})
-    assert "1 unreadable row at line 3" in notes
+    output, notes = run("convert", write("\n".join([*lines, "null", "{} null", "{}"]), "a.jsonl"))
+    assert_table(parse(output), {"x": [1, 3, np.nan], "y": [np.nan, 2, np.nan]})
+    assert "3 unreadable rows, the first at line 3" in notes
     assert "JSON Lines" in refusal("convert", write('[\n{"x":1},\n{"x":2},\n]', "a.json"))
+
+
+def test_json_keys():
+    deep = "[" * 100_000 + "]" * 100_000
+    write(f'{{"deep":{deep},"o":{{"k":1}},"s":"\\":1","\\u00b5": 1}}\n{{"µ":2}}\n', "a.jsonl")
+    assert_table(table("convert", "a.jsonl", "--strict"), {"µ": [1, 2]})
+    write("".join(f'{{"k{i}":1}}\n' for i in range(50_000)), "a.jsonl")
+    assert "16,384 columns" in refusal("convert", "a.jsonl")
 
 
 @pytest.mark.parametrize("pipe", [False, True])
