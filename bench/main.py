@@ -7,9 +7,16 @@ import sys
 import accuracy
 import process
 import real
+import sampling
 import speed
 
-BENCHMARKS = {"speed": speed, "process": process, "accuracy": accuracy, "real": real}
+BENCHMARKS = {
+    "speed": speed,
+    "process": process,
+    "accuracy": accuracy,
+    "real": real,
+    "sampling": sampling,
+}
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(line_buffering=True)

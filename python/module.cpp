@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "bindings.h"
 #include "densketch/sketch.h"
 #include "table.h"
 
@@ -223,4 +224,5 @@ NB_MODULE(_core, module) {
       .def("select", &Table::select);
   bind_sketch(module);
   bind_density(module);
+  bind_sampler(module);
 }

@@ -42,9 +42,14 @@ add_library(densketch STATIC
   estimate/walls.cpp
   store/atomic_file.cpp
   store/container.cpp
+  analysis/coreset.cpp
+  analysis/halving.cpp
+  analysis/points.cpp
+  analysis/thinning.cpp
   api/arrow_stream.cpp
   api/density.cpp
   api/options.cpp
+  api/sample.cpp
   api/sketch.cpp
   api/sketch_file.cpp
 )

@@ -5,6 +5,7 @@ add_executable(core_tests
   core/binning_test.cpp
   core/curve_test.cpp
   core/pool_test.cpp
+  core/sample_test.cpp
   core/sketch_test.cpp
   core/transform_test.cpp
 )

@@ -2,5 +2,6 @@
 
 from ._core import Error, __version__
 from ._density import Density, LeftOutWarning, load
+from ._sampler import Sampler, subsample
 
-__all__ = ["Density", "Error", "LeftOutWarning", "__version__", "load"]
+__all__ = ["Density", "Error", "LeftOutWarning", "Sampler", "__version__", "load", "subsample"]

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import secrets
 import warnings
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core, _table
+from . import _core, _options, _table
 from ._core import Error
 from ._declaration import Bounds, Step, index_of, intervals, steps
 
@@ -136,25 +135,18 @@ class Density:
         info = self.info()
         return f"<Density: {info['method']}, {len(self._names)} columns, {info['rows']} rows>"
 
-    def _threads(self) -> int:
-        if self.n_jobs is None or self.n_jobs == -1:
-            return 0
-        if self.n_jobs == 0:
-            raise Error("n_jobs must not be 0; None uses every core")
-        return self.n_jobs if self.n_jobs > 0 else max(1, (os.cpu_count() or 1) + 1 + self.n_jobs)
-
     def _empty_sketch(self, names: list[str]) -> _core.Sketch:
         declared = zip(names, intervals(self.bounds, names), steps(self.step, names), strict=True)
         columns = [(name, low, high, step) for name, (low, high), step in declared]
-        seed = secrets.randbits(64) if self.random_state is None else int(self.random_state) % 2**64
+        seed = _options.seed(self.random_state)
         sketch = _core.Sketch(columns, self.method, str(self.memory), seed)
-        sketch.set_threads(self._threads())
+        sketch.set_threads(_options.threads(self.n_jobs))
         return sketch
 
     def _fitted(self) -> _core.Sketch:
         if self._sketch is None:
             raise Error("the sketch has no rows yet; call fit or partial_fit first")
-        self._sketch.set_threads(self._threads())
+        self._sketch.set_threads(_options.threads(self.n_jobs))
         return self._sketch
 
     def _learn(

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "densketch/error.h"
+#include "api/names.h"
 
 namespace densketch {
 namespace {
@@ -16,12 +16,7 @@ constexpr std::array<std::string_view, 3> method_names = {"auto", "wavelet", "co
 }  // namespace
 
 Method parse_method(std::string_view name) {
-  std::string known;
-  for (std::size_t i = 0; i < method_names.size(); ++i) {
-    if (name == method_names[i]) return static_cast<Method>(i);
-    known += (i == 0 ? "" : ", ") + std::string(method_names[i]);
-  }
-  throw Error("no method \"" + std::string(name) + "\"; the methods are " + known);
+  return static_cast<Method>(index_of_method(name, method_names));
 }
 
 std::string_view name_of(Method method) {

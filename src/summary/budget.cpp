@@ -35,10 +35,10 @@ constexpr std::array<Tier, 6> tiers = {{{0, {72, 24, 14}},
 
 Budget::Budget(std::size_t memory, std::size_t columns, bool has_joint_grid) : columns(columns) {
   // The joint grid may take half. Of the rest, the pending rows take half, and the pool and the
-  // marginal grids a quarter each. The pool keeps a key and a weight with each row.
+  // marginal grids a quarter each. The pool keeps a key, a position and a weight with each row.
   const double width = real(columns);
   const double per_quarter = sizeof(double) * (has_joint_grid ? 8 : 4);
-  const double per_pool_row = per_quarter * Pool::slack * (width + 2);
+  const double per_pool_row = per_quarter * Pool::slack * (width + 3);
   const double per_joint_entry = sizeof(double) * 2 * 1.1;  // With room for the padding.
   double least = least_pool_rows * per_pool_row;
   if (has_joint_grid)

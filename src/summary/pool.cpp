@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
 #include "base/random.h"
+#include "base/sort.h"
 #include "base/threads.h"
 #include "summary/block.h"
 
@@ -32,6 +34,13 @@ void small_draws(Random random, double limit, Visit visit) {
     card = deck[left];
     draw += random.exponential() / left;
   }
+}
+
+/// The threshold that `count` of the keys lie below.
+double key_after(std::vector<double> keys, std::size_t count) {
+  const auto cut = keys.begin() + static_cast<std::ptrdiff_t>(count);
+  std::ranges::nth_element(keys, cut);
+  return *cut;
 }
 
 }  // namespace
@@ -66,6 +75,7 @@ Pool::Candidates Pool::candidates_among(const Batch& rows, std::size_t begin, st
       heaviest = 0;
       for (std::size_t i = 0; i < count; ++i) heaviest = std::max(heaviest, weights[i]);
     }
+    const std::ptrdiff_t earlier = std::ssize(found);
     const Random random(seed_, (offered_ + first) / segment_rows);
     small_draws(random, threshold * heaviest, [&](std::size_t place, double draw) {
       const std::size_t i = place - start;
@@ -73,17 +83,20 @@ Pool::Candidates Pool::candidates_among(const Batch& rows, std::size_t begin, st
       const double key = draw / weights[i];
       if (key < threshold && (!eligible || eligible(first + i))) found.push_back({key, first + i});
     });
+    // A segment's rows come in the order of their keys.
+    std::ranges::sort(found.begin() + earlier, found.end(), {}, &Candidate::row);
     if (found.size() > 2 * capacity_) {
-      const auto cut = found.begin() + static_cast<std::ptrdiff_t>(capacity_);
-      std::ranges::nth_element(found, cut, {}, &Candidate::key);
-      threshold = cut->key;
-      found.resize(capacity_);
+      std::vector<double> keys(found.size());
+      std::ranges::transform(found, keys.begin(), &Candidate::key);
+      threshold = key_after(std::move(keys), capacity_);
+      std::erase_if(found, [&](const Candidate& candidate) { return candidate.key >= threshold; });
     }
   }
   return {threshold, std::move(found)};
 }
 
-void Pool::offer(const Batch& rows, const Filter& eligible, double total_weight) {
+std::vector<std::size_t> Pool::offer(const Batch& rows, const Filter& eligible,
+                                     double total_weight) {
   // Starting near the final threshold saves keeping rows only to drop them later in the batch.
   const double share = 1.1 * real(capacity_) / real(offered_ + rows.rows);
   const double guess = -std::log1p(-share) * real(offered_ + rows.rows) / total_weight;
@@ -99,18 +112,20 @@ void Pool::offer(const Batch& rows, const Filter& eligible, double total_weight)
   // A lower threshold was applied to this batch, so it binds the earlier rows too.
   if (batch.threshold < threshold_) {
     threshold_ = batch.threshold;
-    trim();
+    trim(slack);
   }
   std::vector<std::size_t> picked;
   picked.reserve(batch.found.size());
   for (const Candidate& candidate : batch.found) {
     if (candidate.key >= threshold_) continue;
     keys_.push_back(candidate.key);
+    positions_.push_back(offered_ + candidate.row);
     picked.push_back(candidate.row);
   }
   rows_.append(rows, picked);
   offered_ += rows.rows;
-  if (real(keys_.size()) > slack * real(capacity_)) trim();
+  if (real(keys_.size()) > slack * real(capacity_)) trim(slack);
+  return picked;
 }
 
 void Pool::merge(const Pool& other) {
@@ -123,10 +138,11 @@ void Pool::merge(const Pool& other) {
     const double below = -std::expm1(-weight * other.threshold_);
     keys_.push_back(-std::log1p(-below * random.uniform()) / weight);
   }
+  for (const std::uint64_t position : other.positions_) positions_.push_back(offered_ + position);
   rows_.append(other.rows_.batch());
   offered_ += other.offered_;
   threshold_ = std::min(threshold_, other.threshold_);
-  trim();
+  trim(slack);
 }
 
 Rows Pool::weighted_rows() const {
@@ -135,14 +151,29 @@ Rows Pool::weighted_rows() const {
   return rows;
 }
 
-void Pool::trim() {
-  if (real(keys_.size()) > slack * real(capacity_)) {
-    std::vector<double> keys = keys_;
-    const auto cut = keys.begin() + static_cast<std::ptrdiff_t>(capacity_);
-    std::ranges::nth_element(keys, cut);
-    threshold_ = std::min(threshold_, *cut);
+std::vector<std::size_t> Pool::by_key() const {
+  // A key's leading bits, with the index in place of the rest: one sort of integers.
+  const int index_bits = std::bit_width(keys_.size());
+  std::vector<std::uint64_t> packed(keys_.size());
+  for (std::size_t i = 0; i < keys_.size(); ++i) {
+    packed[i] = std::bit_cast<std::uint64_t>(keys_[i]) >> index_bits << index_bits | i;
   }
-  const auto compact = [&](std::vector<double>& values) {
+  sort_keys(packed);
+  for (std::uint64_t& entry : packed) entry &= (std::uint64_t{1} << index_bits) - 1;
+  return {packed.begin(), packed.end()};
+}
+
+Pool Pool::tightened() const {
+  Pool pool = *this;
+  pool.trim(1);
+  return pool;
+}
+
+void Pool::trim(double tolerated) {
+  if (real(keys_.size()) > tolerated * real(capacity_)) {
+    threshold_ = std::min(threshold_, key_after(keys_, capacity_));
+  }
+  const auto compact = [&](auto& values) {
     std::size_t kept = 0;
     for (std::size_t i = 0; i < values.size(); ++i) {
       const bool keep = keys_[i] < threshold_;
@@ -153,6 +184,7 @@ void Pool::trim() {
   };
   for (auto& column : rows_.columns) compact(column);
   compact(rows_.weights);
+  compact(positions_);
   compact(keys_);
 }
 

@@ -24,21 +24,32 @@ class Pool {
   Pool() = default;
   Pool(std::size_t width, std::size_t capacity, std::uint64_t seed);
 
-  /// `total_weight`, of the stream up to the end of this batch, need only be rough.
-  void offer(const Batch& rows, const Filter& eligible, double total_weight);
+  /// Returns the rows of the batch that it took. `total_weight`, of the stream up to the end of
+  /// this
+  /// batch, need only be rough.
+  std::vector<std::size_t> offer(const Batch& rows, const Filter& eligible, double total_weight);
   void merge(const Pool& other);
 
   const Rows& rows() const { return rows_; }
+  /// Where each row was in the stream, in order. A merged stream follows this one.
+  const std::vector<std::uint64_t>& positions() const { return positions_; }
+  /// The rows' indices in the order of their keys, which is a random one.
+  std::vector<std::size_t> by_key() const;
+  /// A copy with no slack, which is the same however the stream was cut into batches.
+  Pool tightened() const;
   /// The rows, each weighted by how much of the stream it stands for.
   Rows weighted_rows() const;
   /// The rows offered so far, which is the position of the next one.
   std::uint64_t offered() const { return offered_; }
-  std::size_t bytes() const { return rows_.bytes() + keys_.size() * sizeof(double); }
+  std::size_t bytes() const {
+    return rows_.bytes() + keys_.size() * (sizeof(double) + sizeof(std::uint64_t));
+  }
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive(capacity_, seed_, offered_, threshold_, keys_, rows_);
-    archive.require(capacity_ > 0 && keys_.size() == rows_.size());
+    archive(capacity_, seed_, offered_, threshold_, keys_, positions_, rows_);
+    archive.require(capacity_ > 0 && keys_.size() == positions_.size());
+    archive.require(rows_.columns.empty() ? rows_.weights.empty() : keys_.size() == rows_.size());
     for (const double key : keys_) archive.require(key >= 0);
   }
 
@@ -58,14 +69,16 @@ class Pool {
   Candidates candidates(const Batch& rows, const Filter& eligible, double threshold) const;
   Candidates candidates_among(const Batch& rows, std::size_t begin, std::size_t end,
                               const Filter& eligible, double threshold) const;
-  /// Drops the rows at or above the threshold, first lowering it if the pool is over its slack.
-  void trim();
+  /// Drops the rows at or above the threshold, first lowering it to leave `capacity_` rows if
+  /// there are more than `tolerated` times as many.
+  void trim(double tolerated);
 
   std::size_t capacity_ = 0;
   std::uint64_t seed_ = 0;
   std::uint64_t offered_ = 0;
   double threshold_ = infinity;
   std::vector<double> keys_;
+  std::vector<std::uint64_t> positions_;
   Rows rows_;
 };
 

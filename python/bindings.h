@@ -1,0 +1,9 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+namespace densketch::python {
+
+void bind_sampler(nanobind::module_& module);
+
+}  // namespace densketch::python

@@ -1,0 +1,80 @@
+#include "densketch/sample.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "analysis/halving.h"
+#include "base/numbers.h"
+#include "support.h"
+
+namespace densketch {
+namespace {
+
+ON_EVERY_TARGET(Halving);
+
+double kernel(const Points& points, std::size_t a, std::size_t b) {
+  double dot = 0;
+  double first = 1;
+  double second = 1;
+  double shared = 0;
+  for (std::size_t j = 0; j < points.width(); ++j) {
+    const double x = points[a][j];
+    const double y = points[b][j];
+    dot += x * y;
+    first += x * x;
+    second += y * y;
+    shared += (std::abs(x) + std::abs(y) - std::abs(x - y)) / std::sqrt(real(points.width()));
+  }
+  const bool agree = points.label(a) == points.label(b);
+  return -std::sqrt(points.squared_distance(a, b) + (agree ? 0.0 : 1.0)) +
+         4 * dot * dot / (first * second) + (agree ? shared : 0);
+}
+
+TEST_P(Halving, UsesItsKernelAndFindsEqualHalvesFarCloserThanChance) {
+  constexpr std::size_t count = 206;
+  Rows rows(3);
+  rows.append(Batch::of_rows(normal(3 * count), 3));
+  std::vector<std::uint32_t> labels(count);
+  std::fill_n(labels.begin(), 60, 7);
+  const Points points(rows, count, labels);
+  std::vector<std::uint32_t> all(count);
+  std::iota(all.begin(), all.end(), 0);
+
+  Halver halver;
+  const std::span<const float> signs = halver.signs_for(points, all);
+  EXPECT_EQ(std::reduce(signs.begin(), signs.end()), 0);
+  double discrepancy = 0;
+  double by_chance = 0;
+  for (std::size_t a = 0; a < count; ++a) {
+    for (std::size_t b = 0; b < count; ++b) {
+      const double expected = kernel(points, a, b);
+      ASSERT_NEAR(halver.kernel[a * halver.pitch + b], expected, 1e-4);
+      discrepancy += signs[a] * signs[b] * expected;
+      by_chance += expected * (a == b ? 1 : -1.0 / (count - 1));
+    }
+  }
+  EXPECT_LT(discrepancy, by_chance / 5);
+}
+
+TEST(Sampler, AStreamGivesTheSampleOfTheWhole) {
+  const std::vector<double> values = normal(300'000);
+  const SampleOptions options{.size = 50, .seed = 3};
+  Sampler sampler(options);
+  std::vector<double> kept(values.size(), not_a_number);
+  while (sampler.seen() < values.size()) {
+    const std::size_t first = sampler.seen();
+    for (const std::size_t row : sampler.offer(1000)) kept[first + row] = values[first + row];
+    if (first == 100'000) sampler = Sampler::from_bytes(sampler.to_bytes());
+  }
+  std::vector<double> candidates;
+  for (const std::uint64_t position : sampler.candidates()) candidates.push_back(kept[position]);
+
+  const Sample sample = sampler.choose(Batch::of_rows(candidates));
+  EXPECT_EQ(sample.positions, subsample(Batch::of_rows(values), options).positions);
+  EXPECT_EQ(sample.weights, std::vector(50, 6000.0));
+  EXPECT_EQ(candidates[sample.picks[9]], values[sample.positions[9]]);
+  EXPECT_THROW(sampler.choose(Batch::of_rows(values)), Error);
+}
+
+}  // namespace
+}  // namespace densketch
