@@ -115,6 +115,13 @@ bool HeaderSearch::starts_by_counting() const {
   return true;
 }
 
+/// Whether every row ends in a delimiter.
+bool HeaderSearch::ends_in_filler() const {
+  return std::ranges::all_of(sample_.rows, [&](const Row& row) {
+    return row.cells.size() != width_ || row.cells.back().empty();
+  });
+}
+
 /// Whether the first column could label the rows, as R and pandas write them.
 bool HeaderSearch::has_row_names() const {
   std::set<std::string_view> seen;

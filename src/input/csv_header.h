@@ -31,7 +31,7 @@ class HeaderSearch {
   bool may_be_header(const Row& row) const;
   bool starts_by_counting() const;
   bool has_row_names() const;
-  bool ends_in_filler() const { return kinds_.back() == Kind::empty && !has_row_names(); }
+  bool ends_in_filler() const;
 
   const Sample& sample_;
   std::size_t width_;

@@ -77,6 +77,10 @@ def test_text_among_the_first_values_is_no_header():
     assert_table(table("convert", write("1\noops\n2\n3\n")), {"column1": [1, 2, 3]})
 
 
+def test_trailing_delimiter_does_not_make_row_names():
+    assert_table(table("convert", write("id,y\n1,10,\n2,20,\n")), {"id": [1, 2], "y": [10, 20]})
+
+
 def test_total_is_data_where_it_is_a_category():
     write("kind,x\ntotal,1\npart,2\ntotal,3\n")
     assert_table(table("convert", "table.csv"), {"x": [1, 2, 3]})
