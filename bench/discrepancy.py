@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.spatial.distance import pdist
-
 from densities import Array
+from scipy.spatial.distance import pdist
 
 FEATURES = 1000
 
@@ -35,4 +34,6 @@ class Discrepancy:
 
     def _summed_features(self, points: Array) -> Array:
         phases = (points @ self.frequencies).astype(np.float32)
-        return np.r_[np.cos(phases).sum(axis=0, dtype=float), np.sin(phases).sum(axis=0, dtype=float)]
+        return np.r_[
+            np.cos(phases).sum(axis=0, dtype=float), np.sin(phases).sum(axis=0, dtype=float)
+        ]

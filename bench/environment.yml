@@ -11,4 +11,6 @@ dependencies:
   - polars=1.44.2
   - matplotlib-base=3.11.2
   - pip:
+      - duckdb==2.0.1
+      - goodpoints==0.6.3
       - KDEpy==1.1.12

@@ -44,9 +44,9 @@ nb::tuple choose(const Sampler& sampler, Table& table, std::size_t rows, const L
 void bind_sampler(nb::module_& module) {
   nb::class_<Sampler>(module, "Sampler")
       .def("__init__",
-           [](Sampler* self, std::size_t size, std::string_view method, std::size_t mixtures,
-              int threads, std::uint64_t seed) {
-             new (self) Sampler({size, parse_sample_method(method), mixtures, threads, seed});
+           [](Sampler* self, std::size_t size, std::string_view method, std::size_t pool,
+              std::size_t mixtures, int threads, std::uint64_t seed) {
+             new (self) Sampler({size, parse_sample_method(method), pool, mixtures, threads, seed});
            })
       .def("offer",
            [](Sampler& self, std::size_t rows) { return to_numpy<std::int64_t>(self.offer(rows)); })

@@ -31,6 +31,9 @@ SampleMethod parse_sample_method(std::string_view name);
 struct SampleOptions {
   std::size_t size = 0;
   SampleMethod method = SampleMethod::balanced;
+  /// The candidates to keep. A pool of c times the size leaves at best 1 / sqrt(c) of a uniform
+  /// sample's error. 0 picks 16 to 64 times, the more for a small sample.
+  std::size_t pool = 0;
   /// For `emr`, the mixture's components. 0 is one for each class or, without labels, BIC's choice.
   std::size_t mixtures = 0;
   /// 0 uses every core.

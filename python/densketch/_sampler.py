@@ -55,6 +55,9 @@ class Sampler:
         does. "coreset" keeps rare clusters, and its rows have unequal `weights`.
     columns : names or positions
         The columns that guide the choice. By default, all the numeric ones.
+    pool : int
+        The rows kept to choose from; by default 16 to 64 times n. A pool of c times n leaves at
+        best 1 / sqrt(c) of a uniform sample's error.
     mixtures : int
         For "emr", the mixture's components. By default one for each class, or else BIC's choice.
 
@@ -74,12 +77,14 @@ class Sampler:
         random_state: int | None = 0,
         *,
         columns: Sequence[str | int] | None = None,
+        pool: int | None = None,
         mixtures: int | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self._core = _core.Sampler(
             max(0, operator.index(n)),
             method,
+            max(0, pool or 0),
             max(0, mixtures or 0),
             _options.threads(n_jobs),
             _options.seed(random_state),

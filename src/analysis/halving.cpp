@@ -48,13 +48,16 @@ HWY_INLINE void fill_rows(Halver& block, std::size_t width, std::size_t a) {
     for (std::size_t r = 0; r < Rows; ++r) {
       const auto agree = hn::Eq(hn::Load(d, labels + b), hn::Set(d, labels[a + r]));
       const auto distance = hn::Sqrt(hn::Add(squared[r], hn::IfThenZeroElse(agree, one)));
+      const auto spread = hn::MulAdd(squared[r], hn::Set(d, 0.125F), one);
+      const auto bell = hn::Div(one, hn::Mul(spread, spread));
       const auto twice_dot = hn::Sub(hn::Add(square, hn::Set(d, squares[a + r])), squared[r]);
       const auto moments = hn::Mul(hn::Mul(twice_dot, damping),
                                    hn::Mul(twice_dot, hn::Set(d, 1 / (1 + squares[a + r]))));
       const auto shared =
           hn::Sub(hn::Add(hn::Load(d, sizes + b), hn::Set(d, sizes[a + r])), manhattan[r]);
       hn::Store(
-          hn::MulAdd(hn::IfThenElseZero(agree, shared), per_root_width, hn::Sub(moments, distance)),
+          hn::MulAdd(hn::IfThenElseZero(agree, shared), per_root_width,
+                     hn::MulAdd(hn::Set(d, 8.0F), hn::Mul(bell, bell), hn::Sub(moments, distance))),
           d, kernel + (a + r) * pitch + b);
     }
   }
@@ -103,7 +106,7 @@ HWY_INLINE bool improve(Halver& block, std::size_t a) {
 }
 
 void find_signs(Halver& block, std::size_t width) {
-  constexpr int most_sweeps = 3;
+  constexpr int most_sweeps = 5;
   std::size_t row = 0;
   for (; row + 4 <= block.count; row += 4) fill_rows<4>(block, width, row);
   if (row < block.count) fill_rows<2>(block, width, row);

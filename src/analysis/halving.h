@@ -12,6 +12,7 @@ namespace densketch {
 /// maximum mean discrepancy between them under the kernel
 ///
 ///     K(a, b) = - sqrt(|a - b|^2 + [labels differ])                     overall shape
+///               + 8 (1 + |a - b|^2 / 8)^-4                            the bulk, whatever the tails
 ///               + 4 (a.b)^2 / ((1 + |a|^2) (1 + |b|^2))                 second moments, bounded
 ///               + [labels agree] (|a|_1 + |b|_1 - |a - b|_1) / sqrt(d)  each column, in each class
 ///

@@ -7,16 +7,22 @@
 
 #include "analysis/halving.h"
 #include "base/sort.h"
+
 #include "base/threads.h"
 
 namespace densketch {
 namespace {
 
+/// Leaves smaller than this do not lower the error.
+constexpr std::size_t leaf_rows = 512;
+
 /// A block's cost a row grows with its size, and its error falls. The last halvings add most of
 /// the error and have the fewest rows, so they get the large blocks.
-constexpr std::size_t small_block = 128;
-constexpr std::size_t large_block = 512;
-constexpr std::size_t last_halvings = 4;
+std::size_t block_size_for(std::size_t rows, std::size_t sample_size) {
+  if (rows <= 2048) return 1024;
+  if (rows <= std::max<std::size_t>(4 * sample_size, 4096)) return 512;
+  return rows <= 16 * sample_size ? 128 : 32;
+}
 
 using RowList = std::span<std::uint32_t>;
 
@@ -48,7 +54,7 @@ std::uint32_t sortable(float value) {
 /// Orders the rows as the leaves of a k-d tree, classes first. Any run of them is then compact, and
 /// stays so as they are halved.
 void sort_into_leaves(const Points& points, RowList rows) {
-  if (rows.size() <= small_block) return;
+  if (rows.size() <= leaf_rows) return;
   const std::size_t middle = middle_of(rows.size());
   {
     const bool one_class = std::ranges::all_of(
@@ -66,7 +72,7 @@ void sort_into_leaves(const Points& points, RowList rows) {
       std::ranges::stable_sort(rows, {}, [&](std::uint32_t row) { return points.label(row); });
   }
   const std::array parts = {rows.first(middle), rows.subspan(middle)};
-  for_ranges(2, rows.size() > 16 * small_block ? 1 : 2, [&](std::size_t begin, std::size_t end) {
+  for_ranges(2, rows.size() > 4 * leaf_rows ? 1 : 2, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) sort_into_leaves(points, parts[i]);
   });
 }
@@ -90,6 +96,9 @@ std::array<std::vector<std::uint32_t>, 2> halve(const Points& points, RowList ro
   for_ranges(blocks.size(), 1, [&](std::size_t begin, std::size_t end) {
     Halver halver;
     for (std::size_t b = begin; b < end; ++b) {
+      for (std::size_t i = 0; b + 1 < end && i < blocks[b + 1].size(); ++i) {
+        __builtin_prefetch(points[blocks[b + 1][i]].data());
+      }
       const std::span<const float> signs = halver.signs_for(points, blocks[b]);
       const bool coin = Random(seed, b).below(2) == 1;
       std::array<std::size_t, 2> next;
@@ -103,11 +112,10 @@ std::array<std::vector<std::uint32_t>, 2> halve(const Points& points, RowList ro
   return halves;
 }
 
-}  // namespace
-
-std::vector<std::uint32_t> thin(const Points& points, std::vector<std::uint32_t> rows,
-                                std::size_t count, Random random) {
-  sort_into_leaves(points, rows);
+/// Picks `count` rows as a sum of halves, quarters, eighths and so on. `sample_size` is the size of
+/// the final sample.
+std::vector<std::uint32_t> pick(const Points& points, std::vector<std::uint32_t> rows,
+                                std::size_t count, std::size_t sample_size, Random& random) {
   std::vector<std::uint32_t> picked;
   for (std::size_t wanted = count; wanted > 0; wanted = count - picked.size()) {
     const auto size = static_cast<std::uint32_t>(rows.size());
@@ -118,13 +126,28 @@ std::vector<std::uint32_t> thin(const Points& points, std::vector<std::uint32_t>
       if (random.below(size) < wanted) picked.push_back(*odd);
       rows.erase(odd);
     } else {
-      const std::size_t block_size = size > last_halvings * count ? small_block : large_block;
-      auto [first, second] = halve(points, rows, block_size, random.bits());
+      auto [first, second] = halve(points, rows, block_size_for(size, sample_size), random.bits());
       if (wanted >= first.size()) picked.insert(picked.end(), first.begin(), first.end());
       rows = std::move(second);
     }
   }
   return picked;
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> thin(const Points& points, std::vector<std::uint32_t> rows,
+                                std::size_t count, Random random) {
+  sort_into_leaves(points, rows);
+  // The last terms of a sum are a few rows each, and cannot be balanced. So they are spent on
+  // reaching a power of two times the count, where they weigh little, and only halves remain.
+  const std::size_t round_count = count * std::bit_floor(rows.size() / count);
+  if (round_count < rows.size()) {
+    std::vector<std::uint32_t> kept = pick(points, rows, round_count, count, random);
+    std::ranges::sort(kept);
+    std::erase_if(rows, [&](std::uint32_t row) { return !std::ranges::binary_search(kept, row); });
+  }
+  return pick(points, std::move(rows), count, count, random);
 }
 
 }  // namespace densketch

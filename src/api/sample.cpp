@@ -19,8 +19,7 @@ namespace {
 constexpr std::array<std::string_view, 4> method_names = {"balanced", "coreset", "uniform", "emr"};
 constexpr std::string_view sampler_tag = "SMPL";
 
-/// A pool of c times the sample leaves about 1 / sqrt(c) of a uniform sample's error. Small samples
-/// get the larger factor, since their pools cost little.
+/// Small samples get the larger factor, since their pools cost little.
 constexpr std::size_t least_pool_factor = 16;
 constexpr std::size_t most_pool_factor = 64;
 constexpr std::size_t cheap_pool_rows = 65536;
@@ -28,6 +27,12 @@ constexpr std::size_t cheap_pool_rows = 65536;
 std::size_t pool_rows_for(const SampleOptions& options) {
   if (options.size < 1 || options.size > max_sample_size) {
     throw Error("a sample has 1 to " + std::to_string(max_sample_size) + " rows");
+  }
+  if (options.pool != 0) {
+    if (options.pool >= options.size && options.pool <= least_pool_factor * max_sample_size)
+      return options.pool;
+    throw Error("the pool must be at least as large as the sample, and at most " +
+                std::to_string(least_pool_factor * max_sample_size) + " rows");
   }
   const std::size_t factor = options.method == SampleMethod::uniform ? 1 : least_pool_factor;
   return std::max(factor * options.size,
@@ -98,7 +103,7 @@ struct Sampler::State {
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive(options.size, options.method, options.mixtures, options.seed, pool);
+    archive(options.size, options.method, options.pool, options.mixtures, options.seed, pool);
     archive.require(options.method <= SampleMethod::emr && pool.rows().columns.empty());
   }
 };
@@ -127,8 +132,8 @@ std::vector<std::size_t> Sampler::offer(std::size_t rows) {
 void Sampler::merge(const Sampler& other) {
   const SampleOptions& ours = state_->options;
   const SampleOptions& theirs = other.state_->options;
-  if (ours.size != theirs.size || ours.method != theirs.method) {
-    throw Error("cannot merge samplers of different sizes or methods");
+  if (ours.size != theirs.size || ours.method != theirs.method || capacity() != other.capacity()) {
+    throw Error("cannot merge samplers of different sizes, methods or pools");
   }
   state_->pool.merge(other.state_->pool.tightened());
 }

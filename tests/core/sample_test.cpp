@@ -27,6 +27,7 @@ double kernel(const Points& points, std::size_t a, std::size_t b) {
   }
   const bool agree = points.label(a) == points.label(b);
   return -std::sqrt(points.squared_distance(a, b) + (agree ? 0.0 : 1.0)) +
+         8 * std::pow(1 + points.squared_distance(a, b) / 8.0, -4) +
          4 * dot * dot / (first * second) + (agree ? shared : 0);
 }
 

@@ -7,12 +7,12 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from discrepancy import Discrepancy
+from more_densities import random_mixture
 from pytest import approx
 from scipy import stats
 
 import densketch as dsk
-from discrepancy import Discrepancy
-from more_densities import random_mixture
 
 FAIR = ["balanced", "uniform"]
 METHODS = [*FAIR, "coreset", "emr"]
@@ -135,7 +135,9 @@ def test_an_arrow_stream_gives_the_rows_that_a_table_does(r):
     labels = r.integers(0, 3, 20_000)
     expected = dsk.subsample(table, 50, labels=labels)
     assert (dsk.subsample(table.to_reader(777), 50, labels=labels) == expected).all()
-    assert (dsk.subsample(table, 50, columns=["a"]) == dsk.subsample(table["a"].to_numpy(), 50)).all()
+    assert (
+        dsk.subsample(table, 50, columns=["a"]) == dsk.subsample(table["a"].to_numpy(), 50)
+    ).all()
 
 
 @pytest.mark.parametrize("method", FAIR)
@@ -143,7 +145,9 @@ def test_uneven_shards(method):
     ones = 0
     for seed in range(40):
         zeros = dsk.Sampler(1000, method, seed).partial_fit(np.zeros(10**6))
-        ones += zeros.merge(dsk.Sampler(1000, method, seed).partial_fit(np.ones(1000))).sample().sum()
+        ones += (
+            zeros.merge(dsk.Sampler(1000, method, seed).partial_fit(np.ones(1000))).sample().sum()
+        )
     assert ones == approx(40, abs=20)
 
 

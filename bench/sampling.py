@@ -1,0 +1,113 @@
+"""The balanced sample's error, over a uniform sample's; and its speed beside its peers."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from densities import Array
+from discrepancy import Discrepancy
+from goodpoints.compress import compresspp_kt
+from more_densities import random_mixture
+from timing import best_times
+
+import densketch as dsk
+
+DATA = Path(__file__).parents[2] / "shared" / "data"
+REAL = {
+    "uci/BreastCancer.csv": 68,
+    "anomaly/cardio.parquet": 183,
+    "uci/Satellite.csv": 322,
+    "uci/DNA.csv": 250,
+    "anomaly/pendigits.parquet": 300,
+    "anomaly/magic.gamma.parquet": 500,
+    "tables/diamonds.csv": 1000,
+}
+DUCKDB = """
+import duckdb
+duckdb.sql("COPY (FROM 'rows.csv' USING SAMPLE reservoir(1000 ROWS) REPEATABLE (0)) TO 'peer.csv'")
+"""
+
+
+def numbers_in(path: Path) -> Array:
+    if path.suffix == ".parquet":
+        table = pl.read_parquet(path).drop("label")
+    else:
+        table = pl.read_csv(path, infer_schema_length=None, null_values="NA")
+    return table.select(pl.selectors.numeric()).drop_nulls().to_numpy().astype(float)
+
+
+def error_of_uniform(discrepancy: Discrepancy, rows: int, n: int) -> float:
+    rng = np.random.default_rng(0)
+    return discrepancy.mean_of(rng.choice(rows, n, replace=False) for _ in range(50))
+
+
+def errors() -> None:
+    rng = np.random.default_rng(0)
+    cases = [("a mixture", random_mixture(d, 5, d).sample(rng, 10**5), 1000) for d in (2, 8, 32)]
+    cases.append(("Student's t, 2 degrees", rng.standard_t(2, (10**5, 8)), 1000))
+    cases += [(name, numbers_in(DATA / name), n) for name, n in REAL.items() if DATA.is_dir()]
+    print("| rows are | rows | columns | sample | MMD over uniform's |\n|---|---|---|---|---|")
+    for name, x, n in cases:
+        discrepancy = Discrepancy(x)
+        ours = discrepancy.mean_of(dsk.subsample(x, n, random_state=seed) for seed in range(10))
+        ratio = ours / error_of_uniform(discrepancy, len(x), n)
+        print(f"| {name} | {len(x):,} | {x.shape[1]} | {n} | {ratio:.2f} |")
+
+
+def in_memory() -> None:
+    x = np.random.default_rng(0).normal(size=(10**7, 8))
+    print("\n1,000 of 1e7 rows of 8 columns, in million rows a second:\n")
+    print("| method | 1 thread | 2 threads |\n|---|---|---|")
+    for method in ("balanced", "coreset", "uniform", "emr"):
+        jobs = [lambda m=method, j=j: dsk.subsample(x, 1000, m, n_jobs=j) for j in (1, 2)]
+        print(f"| {method} | {' | '.join(f'{10 / t:.0f}' for t in best_times(*jobs))} |")
+
+
+def beside_compress() -> None:
+    """Compress++ returns the square root of its rows. `g` buys accuracy with time."""
+    x = random_mixture(8, 5, 8).sample(np.random.default_rng(0), 4**10)
+    discrepancy = Discrepancy(x)
+    uniform = error_of_uniform(discrepancy, len(x), 1024)
+    (seconds,) = best_times(lambda: dsk.subsample(x, 1024, n_jobs=1))
+    ours = discrepancy.mean_of(dsk.subsample(x, 1024, random_state=seed) for seed in range(10))
+    print("\n1,024 of 4^10 rows of 8 columns, on one thread:\n")
+    print("| method | MMD over uniform's | time over balanced's |\n|---|---|---|")
+    print(f"| balanced | {ours / uniform:.2f} | 1 |")
+    width = np.array([2 * discrepancy.width**2])
+    for g in (0, 1):
+        start = time.perf_counter()
+        samples = [compresspp_kt(discrepancy.points, b"gaussian", width, g, seed=s) for s in (1, 2)]
+        taken = (time.perf_counter() - start) / len(samples)
+        error = discrepancy.mean_of(samples) / uniform
+        print(f"| Compress++, g = {g} | {error:.2f} | {taken / seconds:.0f} |")
+
+
+def from_csv() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        x = np.random.default_rng(0).normal(size=(3 * 10**6, 8))
+        pl.DataFrame(x).write_csv(Path(folder) / "rows.csv", float_precision=6)
+        commands = (
+            [sys.executable, "-c", DUCKDB],
+            ["densketch", "sample", "rows.csv", "-n", "1000", "-o", "ours.csv"],
+        )
+        peer, ours = best_times(
+            *(
+                lambda c=command: subprocess.run(c, cwd=folder, check=True, capture_output=True)
+                for command in commands
+            ),
+            seconds=4,
+        )
+    print(f"\n1,000 rows of a CSV file of 3e6 by 8: {ours:.2f} s, {peer / ours:.1f}x DuckDB")
+
+
+def run() -> None:
+    errors()
+    in_memory()
+    beside_compress()
+    from_csv()
