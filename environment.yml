@@ -33,5 +33,6 @@ dependencies:
   - polars=1.44.2
   - pyarrow=25.0.0
   - clang-tools=22.1.0
+  - clang-22=22.1.0  # For the headers that clang-tidy needs.
   - ruff=0.16.9
   - mypy=1.20.0

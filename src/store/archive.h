@@ -128,8 +128,9 @@ class Reader {
     } else if constexpr (requires { field.has_value(); }) {
       bool present = false;
       read(present);
-      field.reset();
-      if (present) read(field.emplace());
+      typename T::value_type value{};
+      if (present) read(value);
+      field = present ? T(std::move(value)) : T();
     } else if constexpr (requires { typename T::value_type; }) {
       std::size_t count = 0;
       read(count);

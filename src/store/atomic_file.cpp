@@ -16,6 +16,8 @@ namespace densketch {
 
 namespace fs = std::filesystem;
 
+constexpr const char* own_descriptors = "/proc/self/fd/";
+
 AtomicFile::AtomicFile(const fs::path& path) : name_(path), target_(path) {
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
@@ -26,7 +28,16 @@ AtomicFile::AtomicFile(const fs::path& path) : name_(path), target_(path) {
     if (exists) target_ = fs::canonical(path);
     const mode_t mode = exists ? old.st_mode & 0777 : 0666;
     temporary_ = target_.parent_path() / (".densketch-" + std::to_string(std::random_device()()));
-    descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+#ifdef O_TMPFILE
+    // A file with no name leaves nothing behind if the program is killed.
+    if (fs::exists(own_descriptors)) {
+      descriptor_ =
+          ::open((target_.parent_path() / ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+    }
+#endif
+    is_nameless_ = descriptor_ >= 0;
+    if (!is_nameless_)
+      descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (exists && descriptor_ >= 0) ::fchmod(descriptor_, mode);
   }
   if (descriptor_ < 0) fail();
@@ -47,7 +58,12 @@ void AtomicFile::write(std::string_view bytes) {
 
 void AtomicFile::commit() {
   if (temporary_.empty()) return;
-  if (::fsync(descriptor_) != 0 || std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+  if (::fsync(descriptor_) != 0) fail();
+  const std::string self = own_descriptors + std::to_string(descriptor_);
+  if (is_nameless_ &&
+      ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    fail();
+  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
   temporary_.clear();
 }
 

@@ -25,6 +25,7 @@ class AtomicFile {
   std::filesystem::path target_;
   std::filesystem::path temporary_;
   int descriptor_ = -1;
+  bool is_nameless_ = false;
 };
 
 }  // namespace densketch
