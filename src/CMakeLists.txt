@@ -35,6 +35,14 @@ add_library(densketch STATIC
   estimate/joint_axis.cpp
   estimate/joint_table.cpp
   estimate/marginal.cpp
+  estimate/mixture/em.cpp
+  estimate/mixture/fit.cpp
+  estimate/mixture/gaussians.cpp
+  estimate/mixture/k_means.cpp
+  estimate/mixture/kernels.cpp
+  estimate/mixture/mixture.cpp
+  estimate/mixture/pca.cpp
+  estimate/mixture/standard_rows.cpp
   estimate/model.cpp
   estimate/shrinkage.cpp
   estimate/smooth.cpp
@@ -43,6 +51,7 @@ add_library(densketch STATIC
   store/atomic_file.cpp
   store/container.cpp
   analysis/coreset.cpp
+  analysis/emr.cpp
   analysis/halving.cpp
   analysis/points.cpp
   analysis/thinning.cpp

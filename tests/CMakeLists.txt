@@ -4,6 +4,8 @@ find_package(hwy REQUIRED)
 add_executable(core_tests
   core/binning_test.cpp
   core/curve_test.cpp
+  core/emr_test.cpp
+  core/mixture_test.cpp
   core/pool_test.cpp
   core/sample_test.cpp
   core/sketch_test.cpp
