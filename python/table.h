@@ -24,7 +24,9 @@ class Table {
   explicit Table(const nanobind::capsule& stream);
 
   /// Of an Arrow stream.
-  std::vector<std::string> names() const { return reader_.value().names(); }
+  std::vector<std::string> names() const {
+    return reader_ ? reader_->names() : std::vector<std::string>();
+  }
   void select(std::vector<std::size_t> columns) { chosen_ = std::move(columns); }
 
   /// Unknown for a stream.

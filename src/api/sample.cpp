@@ -5,6 +5,7 @@
 #include <set>
 
 #include "analysis/coreset.h"
+#include "analysis/emr.h"
 #include "analysis/thinning.h"
 #include "api/names.h"
 
@@ -75,7 +76,12 @@ std::vector<Choice> choose_among(Rows pool, std::size_t size, std::span<const st
   fill_gaps(pool);
   std::vector<Choice> chosen;
   if (options.method == SampleMethod::emr) {
-    throw Error("emr");
+    const std::size_t classes = std::set(labels.begin(), labels.end()).size();
+    if (pool.columns.empty()) throw Error("method emr needs a numeric column");
+    const EmrSample sample =
+        emr_sample(pool, count, options.mixtures > 0 ? options.mixtures : classes, options.seed);
+    for (std::size_t i = 0; i < count; ++i)
+      chosen.push_back({sample.rows[i], weight, sample.components[i]});
   } else if (options.method == SampleMethod::uniform || count == size) {
     for (std::size_t row = 0; row < count; ++row) chosen.push_back({row, weight});
   } else if (options.method == SampleMethod::coreset) {

@@ -130,11 +130,11 @@ class Padded {
   /// Wavelets ripple on a staircase. Each step that spans several cells gets its mean height.
   void level_stairs(Interval body) {
     constexpr double least_cells = 16;
-    for (double start = line_.range.low; start + line_.stair / 2 < line_.range.high;
-         start += line_.stair) {
+    for (std::size_t k = 0; (real(k) + 0.5) * line_.stair < line_.range.width(); ++k) {
+      const double start = line_.range.low + real(k) * line_.stair;
       const double low = index_of(-1, std::max(start, body.low));
       const double high = index_of(-1, std::min(start + line_.stair, body.high));
-      if (!(high - low >= least_cells && low >= 0 && high < real(counts_.size()))) return;
+      if (high - low < least_cells || low < 0 || high >= real(counts_.size())) return;
       const auto first = static_cast<std::size_t>(std::ceil(low));
       const auto step =
           std::span(counts_.values).subspan(first, static_cast<std::size_t>(high) + 1 - first);

@@ -59,6 +59,7 @@ bool presses_against(std::span<const float> counts, double position) {
 }
 
 void mirror(std::span<float> counts, double position, double length) {
+  position = std::clamp(position, 1.0, real(counts.size() - 3));
   const std::vector<float> original(counts.begin(), counts.end());
   // A plain image would meet a sloping density in a cusp. So it is tilted to carry on the slope,
   // as far as the slope was measured, by as much as chance cannot explain.
@@ -79,6 +80,9 @@ void mirror(std::span<float> counts, double position, double length) {
     counts[below] += static_cast<float>(mass * (real(below + 1) - image));
     counts[below + 1] += static_cast<float>(mass * (image - real(below)));
   }
+  // A wall between nodes leaves a ripple in the nearest, which many rows would make significant.
+  const auto nearest_nodes = counts.subspan(static_cast<std::size_t>(position) - 1, 4);
+  std::ranges::fill(nearest_nodes, static_cast<float>(moments_of(nearest_nodes).sum / 4));
 }
 
 }  // namespace densketch

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 
 #include "estimate/filter.h"
@@ -20,7 +21,7 @@ struct WaveletFilter {
   /// The undecimated filter of a level, along the dimension with this stride.
   Filter at(std::size_t level, std::size_t stride) const {
     const auto spacing = std::ptrdiff_t{1} << level;
-    const auto offset = static_cast<std::ptrdiff_t>(centre * static_cast<double>(spacing) + 0.5);
+    const auto offset = std::lround(centre * static_cast<double>(spacing));
     const auto step = static_cast<std::ptrdiff_t>(stride);
     return {taps, -offset * step, spacing * step};
   }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -116,7 +116,7 @@ class Reader {
  private:
   template <class T>
   void copy(T* items, std::size_t count) {
-    if (count > 0) std::memcpy(items, take(count * sizeof(T)).data(), count * sizeof(T));
+    std::ranges::copy(take(count * sizeof(T)), reinterpret_cast<char*>(items));
   }
 
   template <class T>

@@ -13,6 +13,8 @@ namespace {
 
 /// Below this share of the rows, a sample cannot tell an atom from luck.
 constexpr double least_atom_share = 0.01;
+/// Fewer sampled values than this cannot place an axis by themselves.
+constexpr std::size_t scarce_values = 64;
 /// The crowding that a linear axis may have. A coarse axis is warped unless its data are as even as
 /// a normal's; a fine one can afford more.
 constexpr double marginal_crowding = 16;
@@ -108,8 +110,18 @@ Frame place_marginal(const Evidence& evidence, std::size_t column, const Frame* 
   dimension.ties = ties_of(evidence, column, sorted, old != nullptr ? old->ties : Ties());
 
   const ColumnTally& tally = evidence.tally.columns[column];
+  // A column that is nearly always missing hardly shows in the sample. A heavy tail still shows in
+  // its mean, and more nodes make up for the rest.
+  const bool is_scarce = sorted.size() < std::min<std::uint64_t>(scarce_values, tally.present / 2);
+  if (is_scarce) {
+    for (const double share : {0.0, 0.01, 0.1, 0.5})
+      sorted.push_back(std::lerp(tally.min, tally.mean, share));
+    sorted.insert(sorted.end(), {tally.mean, tally.max});
+    sort_values(sorted);
+  }
   const std::size_t most_nodes = evidence.budget.marginal_nodes;
-  const std::size_t least_nodes = std::clamp<std::size_t>(tally.present, 512, 4096);
+  const std::size_t least_nodes =
+      is_scarce ? most_nodes : std::clamp<std::size_t>(tally.present, 512, 4096);
   const AxisDemand demand{.least_nodes = std::min(least_nodes, most_nodes),
                           .most_nodes = std::min(4 * least_nodes, most_nodes),
                           .tolerated_crowding = marginal_crowding,

@@ -22,7 +22,9 @@ constexpr double focus_reach = 2;
 
 /// The ranks of evenly spaced bin edges, both ends included.
 std::vector<std::size_t> even_ranks(std::size_t count) {
-  const std::size_t bins = std::clamp<std::size_t>(count / least_bin_values, 1, most_bins);
+  // Even a handful of values can show that most lie at one end.
+  const std::size_t least_bins = std::clamp<std::size_t>(count / 3, 1, 4);
+  const std::size_t bins = std::clamp(count / least_bin_values, least_bins, most_bins);
   std::vector<std::size_t> ranks(bins + 1);
   for (std::size_t i = 0; i <= bins; ++i) ranks[i] = i * (count - 1) / bins;
   return ranks;

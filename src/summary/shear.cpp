@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 #include <algorithm>
+
 #include <cmath>
 
 #include "base/sort.h"
@@ -72,6 +73,31 @@ std::vector<double> robust_slopes(Columns columns) {
   return {slopes.begin(), slopes.end()};
 }
 
+/// Whether the shear widens the differences between rows that are about `distance` apart. A row of
+/// round clusters narrows as a whole when it is sheared, but each is then tilted, and harder to
+/// resolve.
+bool tilts_locally(Columns columns, std::span<const double> multiples, double distance) {
+  const std::size_t every = (columns[0].size() + most_rows - 1) / most_rows;
+  std::vector<std::pair<double, double>> rows;
+  for (std::size_t i = 0; i < columns[0].size(); i += every) {
+    double shift = 0;
+    for (std::size_t k = 0; k < multiples.size(); ++k) shift += multiples[k] * columns[k][i];
+    rows.emplace_back(shift, columns.back()[i]);
+  }
+  std::ranges::sort(rows);
+  double pairs = 0;
+  double widened = 0;
+  auto partner = rows.begin();
+  for (const auto& [shift, value] : rows) {
+    while (partner != rows.end() && partner->first < shift + distance) ++partner;
+    if (partner == rows.end() || partner->first > shift + 2 * distance) continue;
+    pairs += 1;
+    widened += partner->second - value < (partner->first - shift) / 2 ? 1 : 0;
+  }
+  // Half of the pairs, and three standard errors more.
+  return widened > pairs / 2 + 1.5 * std::sqrt(pairs);
+}
+
 Shear sheared(Columns columns, const std::vector<double>& multiples, double jitter) {
   Shear shear{multiples, columns.back()};
   std::vector<const double*> earlier;
@@ -101,6 +127,8 @@ Shear fit_shear(Columns columns, const std::vector<double>* current) {
     Shear shear = sheared(columns, multiples, thinnest * own_width);
     const double cost = effective_width(shear.residuals) / favour;
     if (!(cost < least_cost)) return;
+    // A quarter of the effective width is about one standard deviation.
+    if (favour == 1 && tilts_locally(columns, multiples, cost / 4)) return;
     least_cost = cost;
     best = std::move(shear);
   };

@@ -51,3 +51,23 @@ def test_held_out_likelihood_beats_scotts_rule(table, columns):
     test, train = np.split(rows, [min(500, len(rows) // 3)])
     lead = dsk.Density().fit(train).logpdf(test) - stats.gaussian_kde(train.T).logpdf(test.T)
     assert np.minimum(lead, 5).mean() > 0.05
+
+
+def test_far_clusters_on_a_diagonal_stay_round():
+    r = np.random.default_rng(0)
+    density = dsk.Density().fit(1e6 * r.integers(0, 20, (10**5, 1)) + r.normal(size=(10**5, 2)))
+    offsets = np.array([[0, 0], [1, 1], [1, -1]])
+    truth = stats.norm.pdf(offsets).prod(axis=1) / 20
+    assert density.pdf(7e6 + offsets) == pytest.approx(truth, rel=0.15)
+
+
+@pytest.mark.filterwarnings("ignore::densketch.LeftOutWarning")
+@pytest.mark.parametrize("present", [1e-3, 2e-4])
+def test_a_column_that_is_nearly_always_missing(present):
+    r = np.random.default_rng(0)
+    rare = np.where(r.random(2 * 10**6) < present, r.lognormal(0, 3, 2 * 10**6), np.nan)
+    density = dsk.Density()
+    for batch in np.array_split(np.c_[r.normal(size=len(rare)), rare], 40):
+        density.partial_fit(batch)
+    p = np.array([0.1, 0.3, 0.5, 0.9])
+    assert density.cdf(np.nanquantile(rare, p), 1) == pytest.approx(p, abs=0.03)
