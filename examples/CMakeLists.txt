@@ -1,2 +1,6 @@
-add_executable(example_density density.cpp)
-target_link_libraries(example_density PRIVATE densketch::densketch)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source ${sources})
+  cmake_path(GET source STEM name)
+  add_executable(example_${name} ${source})
+  target_link_libraries(example_${name} PRIVATE densketch::densketch)
+endforeach()
