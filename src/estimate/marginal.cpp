@@ -27,7 +27,7 @@ std::pair<double, bool> discreteness(const ColumnTally& tally, double step,
   std::vector<double> sites;
   for (const double value : sample) {
     const double site = (value - tally.min) / step;
-    if (std::abs(site - std::rint(site)) > unit_tolerance) return {otherwise, false};
+    if (std::abs(site - std::rint(site)) > unit_tolerance + 1e-14 * site) return {otherwise, false};
     sites.push_back(std::rint(site));
   }
   const auto heavy = [&](Repeat site) { return site.count >= discrete_share * real(sites.size()); };
