@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <optional>
@@ -116,7 +115,7 @@ class Reader {
  private:
   template <class T>
   void copy(T* items, std::size_t count) {
-    std::ranges::copy(take(count * sizeof(T)), reinterpret_cast<char*>(items));
+    take(count * sizeof(T)).copy(reinterpret_cast<char*>(items), std::string_view::npos);
   }
 
   template <class T>
