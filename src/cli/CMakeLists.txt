@@ -13,6 +13,7 @@ add_executable(densketch_program
   options.cpp
   pdf.cpp
   progress.cpp
+  sample.cpp
   simulate.cpp
   summary.cpp
   table_output.cpp

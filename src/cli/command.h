@@ -33,6 +33,7 @@ Command fit_command();
 Command info_command();
 Command pdf_command();
 Command merge_command();
+Command sample_command();
 Command convert_command();
 Command simulate_command();
 

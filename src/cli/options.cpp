@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
 #include <filesystem>
 
@@ -14,12 +13,7 @@ namespace {
 
 using input::Convention;
 using input::in_quotes;
-
-template <class Number>
-bool read_all(std::string_view text, Number& value) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && end == text.end();
-}
+using input::parsed;
 
 /// An option with two values to choose from.
 template <class Target, class Value>
@@ -40,19 +34,17 @@ Option either(std::string name, std::string help, Target& target,
 std::uint64_t parse_count(std::string_view text) {
   std::string digits(text);
   std::erase(digits, '_');
-  if (std::uint64_t count = 0; read_all(digits, count)) return count;
-  double value = 0;
-  if (!read_all(digits, value) || value < 0 || value >= 0x1p64 || value != std::floor(value)) {
+  if (const auto count = parsed<std::uint64_t>(digits)) return *count;
+  const double value = parsed<double>(digits).value_or(-1);
+  if (value < 0 || value >= 0x1p64 || value != std::floor(value)) {
     throw Error(in_quotes(text) + " is not a whole number from 0 up");
   }
   return static_cast<std::uint64_t>(value);
 }
 
 double parse_number(std::string_view text) {
-  double value = 0;
-  if (!read_all(input::trimmed(text), value) || std::isnan(value)) {
-    throw Error(in_quotes(text) + " is not a number");
-  }
+  const double value = parsed<double>(input::trimmed(text)).value_or(input::missing_value);
+  if (std::isnan(value)) throw Error(in_quotes(text) + " is not a number");
   return value;
 }
 
@@ -76,8 +68,8 @@ Assignment parse_assignment(std::string_view text, std::span<const std::string> 
   }
   const std::string name(text.substr(0, equals));
   std::vector<std::size_t> matches = input::find_name(name, columns);
-  if (std::size_t position = 0; matches.empty() && read_all(name, position)) {
-    matches = input::find_name(input::name_for(position - 1), columns);
+  if (const auto position = parsed<std::size_t>(name); position && matches.empty()) {
+    matches = input::find_name(input::name_for(*position - 1), columns);
   }
   if (matches.size() != 1) {
     throw Error(fmt::format("{} names no column of the model; {}", in_quotes(text),

@@ -28,12 +28,10 @@ struct Settings {
   Destination destination;
 };
 
-/// The model's columns and then the result, whose name gives way if a column has it already.
+/// The model's columns and then the result.
 std::vector<input::Field> output_fields(const Sketch& sketch, const Settings& settings) {
   std::vector<std::string> names = column_names(sketch);
-  std::string result = settings.log ? "logpdf" : "pdf";
-  while (std::ranges::count(names, result) > 0) result += '_';
-  names.push_back(result);
+  names.push_back(unused_name(settings.log ? "logpdf" : "pdf", names));
   return numeric_fields(names);
 }
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 
@@ -14,36 +15,31 @@
 namespace densketch::cli {
 namespace {
 
-using MakeEncoder = input::Encoder<Batch> (*)(std::span<const input::Field>, input::ByteSink);
-
-struct Format {
-  MakeEncoder make_encoder;
-  /// Empty for none.
-  std::string codec;
-};
+/// Empty for none.
+std::string codec_of(const Destination& destination) {
+  const std::string name = input::lowercase(destination.path);
+  return name.ends_with(".gz") ? "gzip" : name.ends_with(".zst") ? "zstd" : "";
+}
 
 Format format_of(const Destination& destination) {
-  const std::map<std::string, std::string> codecs = {{".gz", "gzip"}, {".zst", "zstd"}};
-  const std::map<std::string, MakeEncoder> encoders = {{"", csv_encoder},
-                                                       {".csv", csv_encoder},
-                                                       {".txt", csv_encoder},
-                                                       {".tsv", tsv_encoder},
-                                                       {".json", json_lines_encoder},
-                                                       {".jsonl", json_lines_encoder},
-                                                       {".ndjson", json_lines_encoder},
-                                                       {".parquet", input::parquet_encoder},
-                                                       {".arrow", input::arrow_encoder},
-                                                       {".feather", input::arrow_encoder}};
+  constexpr Format csv{csv_encoder, write_csv};
+  constexpr Format tsv{tsv_encoder, write_tsv};
+  constexpr Format json{json_lines_encoder, write_json_lines};
+  constexpr Format parquet{input::parquet_encoder, input::write_parquet};
+  constexpr Format arrow{input::arrow_encoder, input::write_arrow};
+  const std::map<std::string, Format> formats = {
+      {"", csv},         {".csv", csv},      {".txt", csv},     {".tsv", tsv},
+      {".json", json},   {".jsonl", json},   {".ndjson", json}, {".parquet", parquet},
+      {".arrow", arrow}, {".feather", arrow}};
 
   std::filesystem::path name = input::lowercase(destination.path);
-  const auto codec = codecs.find(name.extension());
-  if (codec != codecs.end()) name = name.stem();
-  const auto encoder = encoders.find(destination.json ? ".jsonl" : name.extension());
-  if (encoder == encoders.end()) {
+  if (!codec_of(destination).empty()) name = name.stem();
+  const auto format = formats.find(destination.json ? ".jsonl" : name.extension());
+  if (format == formats.end()) {
     throw Error(destination.path +
                 ": cannot write this format; use .csv, .tsv, .jsonl, .parquet or .arrow");
   }
-  return {encoder->second, codec == codecs.end() ? "" : codec->second};
+  return format->second;
 }
 
 }  // namespace
@@ -56,15 +52,24 @@ Option Destination::path_option() {
 
 Option Destination::json_option() { return flag("--json", "Write JSON Lines", json); }
 
-TableOutput::TableOutput(const Destination& destination, std::span<const input::Field> columns)
-    : bytes_{print}, progress_(destination.path != "-" || ::isatty(STDOUT_FILENO) == 0) {
-  const Format format = format_of(destination);
+ByteOutput::ByteOutput(const Destination& destination)
+    : format_(format_of(destination)), bytes_{print} {
   if (destination.path != "-") {
     bytes_.write = std::bind_front(&AtomicFile::write, &file_.emplace(destination.path));
   }
-  if (!format.codec.empty()) bytes_ = input::compressor(format.codec, bytes_.write);
-  rows_ = format.make_encoder(columns, bytes_.write);
+  const std::string codec = codec_of(destination);
+  if (!codec.empty()) bytes_ = input::compressor(codec, bytes_.write);
 }
+
+void ByteOutput::finish() {
+  bytes_.finish();
+  if (file_) file_->commit();
+}
+
+TableOutput::TableOutput(const Destination& destination, std::span<const input::Field> columns)
+    : bytes_(destination),
+      rows_(bytes_.format().make_encoder(columns, bytes_.sink())),
+      progress_(destination.path != "-" || ::isatty(STDOUT_FILENO) == 0) {}
 
 void TableOutput::write(const Batch& rows, std::optional<double> progress) {
   rows_.write(rows);
@@ -74,8 +79,12 @@ void TableOutput::write(const Batch& rows, std::optional<double> progress) {
 void TableOutput::finish() {
   rows_.finish();
   bytes_.finish();
-  if (file_) file_->commit();
   progress_.clear();
+}
+
+std::string unused_name(std::string name, std::span<const std::string> taken) {
+  while (std::ranges::count(taken, name) > 0) name += '_';
+  return name;
 }
 
 std::vector<input::Field> numeric_fields(const std::vector<std::string>& names) {

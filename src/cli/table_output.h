@@ -24,8 +24,29 @@ struct Destination {
   Option json_option();
 };
 
-/// A table being written, with a progress bar unless the table itself is going to the terminal.
-/// A file appears only at `finish`.
+/// The two ways to write a format: numbers batch by batch, or any columns at once.
+struct Format {
+  input::Encoder<Batch> (*make_encoder)(std::span<const input::Field>, input::ByteSink);
+  void (*write_whole)(const input::WholeTable&, const input::ByteSink&);
+};
+
+/// The bytes of a table being written, compressed if its name says so. A file appears only at
+/// `finish`.
+class ByteOutput {
+ public:
+  explicit ByteOutput(const Destination& destination);
+
+  const Format& format() const { return format_; }
+  input::ByteSink sink() const { return bytes_.write; }
+  void finish();
+
+ private:
+  Format format_;
+  std::optional<AtomicFile> file_;
+  input::Encoder<std::string_view> bytes_;
+};
+
+/// A table of numbers being written, with a progress bar unless it is going to the terminal.
 class TableOutput {
  public:
   TableOutput(const Destination& destination, std::span<const input::Field> columns);
@@ -35,11 +56,13 @@ class TableOutput {
   void finish();
 
  private:
-  std::optional<AtomicFile> file_;
-  input::Encoder<std::string_view> bytes_;
+  ByteOutput bytes_;
   input::Encoder<Batch> rows_;
   Progress progress_;
 };
+
+/// The name for an added column, which gives way to any that has it already.
+std::string unused_name(std::string name, std::span<const std::string> taken);
 
 /// Fields of plain numbers.
 std::vector<input::Field> numeric_fields(const std::vector<std::string>& names);

@@ -20,16 +20,21 @@ add_library(densketch_input STATIC
   encoders.cpp
   json_keys.cpp
   json_reader.cpp
+  json_records.cpp
+  kept_rows.cpp
   ledger.cpp
   npy_reader.cpp
   numbers.cpp
   pipeline.cpp
+  records.cpp
   source.cpp
   survey.cpp
   table.cpp
   table_file.cpp
   text.cpp
   times.cpp
+  whole.cpp
+  whole_values.cpp
 )
 target_include_directories(densketch_input PUBLIC ..)
 target_link_libraries(densketch_input

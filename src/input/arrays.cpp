@@ -81,20 +81,13 @@ struct Appender {
   }
 };
 
+Chunk chunk_of(const arrow::ArrayVector& arrays, const Records& owner) {
+  Chunk chunk{.rows = size_of(owner), .lines = size_of(owner), .owner = owner};
+  for (const auto& array : arrays) append(chunk.columns.emplace_back(), *array);
+  return chunk;
+}
+
 }  // namespace
-
-void add_field(Layout& layout, const arrow::Field& field) {
-  const bool is_data = kind_of(*field.type()) == Kind::number &&
-                       field.type()->id() != arrow::Type::BOOL &&
-                       !field.name().starts_with("__index_level_");  // pandas' row names
-  layout.add(field.name(), is_data ? Role::data : Role::label);
-}
-
-void check_readable(const arrow::Field& field) {
-  if (kind_of(*field.type()) != Kind::empty) return;
-  throw Error(fmt::format("column {} holds values of type {}, not numbers", in_quotes(field.name()),
-                          field.type()->name()));
-}
 
 void append(RawColumn& column, const arrow::Array& array) {
   column.kind = kind_of(*array.type());
@@ -103,14 +96,52 @@ void append(RawColumn& column, const arrow::Array& array) {
   check(arrow::VisitArrayInline(indices == nullptr ? array : *indices->dictionary(), &appender));
 }
 
-Task task_of(std::shared_ptr<arrow::RecordBatch> batch, std::optional<double> progress) {
-  const auto decode = [batch = std::move(batch)] {
-    const auto rows = static_cast<std::size_t>(batch->num_rows());
-    Chunk chunk{.rows = rows, .lines = rows, .owner = batch};
-    for (const auto& array : batch->columns()) append(chunk.columns.emplace_back(), *array);
-    return chunk;
+void TypedReader::add_column(std::shared_ptr<arrow::Field> field) {
+  const bool is_data = kind_of(*field->type()) == Kind::number &&
+                       field->type()->id() != arrow::Type::BOOL &&
+                       !field->name().starts_with("__index_level_");  // pandas' row names
+  layout_.add(field->name(), is_data ? Role::data : Role::label);
+  arrow_fields_.push_back(std::move(field));
+}
+
+Scan TypedReader::scan(const std::vector<Field>& fields) {
+  std::vector<std::size_t> positions;
+  for (const Field& field : fields) {
+    positions.push_back(field.position);
+    const arrow::Field& stored = *arrow_fields_[field.position];
+    if (kind_of(*stored.type()) != Kind::empty) continue;
+    throw Error(fmt::format("column {} holds values of type {}, not numbers",
+                            in_quotes(stored.name()), stored.type()->name()));
+  }
+  return scan_batches(positions, [](const Records& batch, std::optional<double> progress) {
+    return Task{[batch] { return chunk_of(batch->columns(), batch); }, progress};
+  });
+}
+
+Scan TypedReader::scan_whole() {
+  return scan_batches(layout_.positions(),
+                      [](const Records& batch, std::optional<double> progress) {
+                        const auto decode = [batch] {
+                          Chunk chunk = chunk_of({}, batch);
+                          chunk.keep = std::bind_front(take, batch);
+                          return chunk;
+                        };
+                        return Task{decode, progress};
+                      });
+}
+
+Unpacker TypedReader::unpacker() const {
+  const auto decode = [](const Records& records, const std::vector<Field>& fields) {
+    arrow::ArrayVector arrays;
+    for (const Field& field : fields) arrays.push_back(records->columns()[field.position]);
+    return chunk_of(arrays, records);
   };
-  return {decode, progress};
+  const auto whole = [names = layout_.names](const Records& records) {
+    WholeTable table;
+    for (const auto& array : records->columns()) table.push_back({names[table.size()], array});
+    return table;
+  };
+  return {decode, whole};
 }
 
 }  // namespace densketch::input

@@ -11,16 +11,28 @@
 
 namespace densketch::input {
 
-/// Adds a column of Arrow's to the layout.
-void add_field(Layout& layout, const arrow::Field& field);
-
-/// Throws unless the field holds numbers, times, truth values or text.
-void check_readable(const arrow::Field& field);
-
 /// Appends an array's values. Text is viewed, so the array must outlive the column.
 void append(RawColumn& column, const arrow::Array& array);
 
-/// The task of turning a batch's columns, all of them and in order, into a chunk.
-Task task_of(std::shared_ptr<arrow::RecordBatch> batch, std::optional<double> progress);
+/// A format whose columns Arrow gives as typed arrays.
+class TypedReader : public Reader {
+ public:
+  Scan scan(const std::vector<Field>& fields) final;
+  Scan scan_whole() final;
+  Unpacker unpacker() const final;
+
+ protected:
+  /// Makes the task for a batch, given the share of the file that lies behind it.
+  using MakeTask = std::function<Task(Records, std::optional<double>)>;
+
+  void add_column(std::shared_ptr<arrow::Field> field);
+  const arrow::FieldVector& arrow_fields() const { return arrow_fields_; }
+
+ private:
+  /// Reads batches of these columns, in this order.
+  virtual Scan scan_batches(const std::vector<std::size_t>& positions, MakeTask make_task) = 0;
+
+  arrow::FieldVector arrow_fields_;
+};
 
 }  // namespace densketch::input

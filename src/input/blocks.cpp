@@ -19,7 +19,8 @@ Task failure(const std::string& cause) {
 struct Cutter {
   Source& source;
   std::function<std::size_t(std::string_view)> whole_rows;
-  std::function<Chunk(Block)> decode;
+  /// Shared by the tasks, since it may hold a great many fields.
+  std::shared_ptr<const std::function<Chunk(Block)>> decode;
   std::string pending = {};
 
   std::optional<Task> operator()() {
@@ -53,9 +54,10 @@ struct Cutter {
   Task task(std::size_t end, bool last) {
     Block block{std::exchange(pending, pending.substr(end)), last};
     block.text.resize(end);
-    return {
-        [decode = decode, block = std::move(block)]() mutable { return decode(std::move(block)); },
-        source.progress()};
+    return {[decode = decode, block = std::move(block)]() mutable {
+              return (*decode)(std::move(block));
+            },
+            source.progress()};
   }
 };
 
@@ -70,7 +72,8 @@ std::size_t start_of_text(std::string_view head) {
 
 Scan scan_blocks(Source& source, std::function<std::size_t(std::string_view)> whole_rows,
                  std::function<Chunk(Block)> decode) {
-  return Cutter{source, std::move(whole_rows), std::move(decode)};
+  return Cutter{source, std::move(whole_rows),
+                std::make_shared<const std::function<Chunk(Block)>>(std::move(decode))};
 }
 
 }  // namespace densketch::input

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <string>
 
 #include "input/text.h"
@@ -39,30 +38,25 @@ std::string_view take_digits(std::string_view& text) {
   return digits;
 }
 
-std::optional<double> read_number(std::string_view text, char decimal_mark,
-                                  std::string_view group_mark) {
-  // The number is spelled again in the one way that from_chars reads.
+/// A number spelled again in the one way that from_chars reads. The next call overwrites it.
+std::string_view respelled(std::string_view text, char decimal_mark, std::string_view group_mark) {
   thread_local std::string plain;
   const bool negative = take(text, "-") || take(text, "−");
   if (!negative) take(text, "+");
-  plain = take_digits(text);
+  const std::string_view digits = take_digits(text);
+  plain.assign(negative ? 1 : 0, '-').append(digits);
 
-  const bool may_be_grouped = !plain.empty() && plain.size() <= 3 && plain.front() != '0';
+  const bool may_be_grouped = !digits.empty() && digits.size() <= 3 && digits.front() != '0';
   const auto take_mark = [&](std::string_view mark) { return take(text, mark); };
   while (may_be_grouped &&
          (take_mark(group_mark) || std::ranges::any_of(neutral_group_marks, take_mark))) {
     const std::string_view group = take_digits(text);
-    if (group.size() != 3) return std::nullopt;
+    if (group.size() != 3) return {};
     plain += group;
   }
-  if (text == "," || text.starts_with(group_mark) || text.starts_with('-')) return std::nullopt;
+  if (text == "," || text.starts_with(group_mark) || text.starts_with('-')) return {};
   if (take(text, {&decimal_mark, 1})) plain += '.';
-  plain += text;
-
-  double value = 0;
-  const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
-  if (error != std::errc() || end != plain.data() + plain.size()) return std::nullopt;
-  return negative ? -value : value;
+  return plain += text;
 }
 
 std::optional<double> read_address(std::string_view text) {
@@ -94,12 +88,17 @@ bool is_missing(std::string_view cell) {
          std::ranges::count(missing_spellings, lowercase(cell)) > 0;
 }
 
+std::string with_decimal_point(std::string_view number) {
+  return std::string(respelled(bare(number), ',', "."));
+}
+
 Reading read_cell(std::string_view cell) {
   cell = bare(cell);
   if (is_missing(cell)) return {.kind = Kind::empty};
   // Before numbers, as 192.168.100.200 is also a number with its thousands marked.
   if (const auto address = read_address(cell)) return Reading::certain(Kind::address, *address);
-  const Reading number{Kind::number, read_number(cell, '.', ","), read_number(cell, ',', ".")};
+  const Reading number{Kind::number, parsed<double>(respelled(cell, '.', ",")),
+                       parsed<double>(respelled(cell, ',', "."))};
   return number.american || number.european ? number : read_time(cell);
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace densketch::input {
@@ -54,6 +55,9 @@ std::string_view bare(std::string_view cell);
 
 /// Whether a bare cell is one of the usual spellings of a missing value.
 bool is_missing(std::string_view cell);
+
+/// A number with a decimal comma, such as 1.234,50, as 1234.50. Its digits stay as they are.
+std::string with_decimal_point(std::string_view number);
 
 Reading read_cell(std::string_view cell);
 

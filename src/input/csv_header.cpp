@@ -1,11 +1,11 @@
 #include "input/csv_header.h"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 #include <span>
 
 #include "input/census.h"
+#include "input/text.h"
 
 namespace densketch::input {
 namespace {
@@ -49,6 +49,9 @@ const Row* HeaderSearch::header() const {
       const bool is_best = best == nullptr || names > count_names(*best) ||
                            (names == width_ && row->line > row[-1].end_line);
       if (is_best) best = &*row;
+      // In a table of text any row could pass for names, so the first that is no title will do.
+      const bool is_title = 2 * names <= width_ && !row->cells.front().empty();
+      if (!is_title && std::ranges::max(kinds_) <= Kind::text) break;
     }
   }
   return best;
@@ -100,9 +103,7 @@ bool HeaderSearch::starts_by_counting() const {
   if (sample_.rows.size() < enough_rows || cells.size() != width_ || first + 2 > width_) {
     return false;
   }
-  std::size_t count = 0;
-  std::from_chars(cells[first].data(), cells[first].data() + cells[first].size(), count);
-
+  std::size_t count = parsed<std::size_t>(cells[first]).value_or(0);
   for (std::size_t i = first; i < width_; ++i) {
     const auto agrees = [&](const Row& row) {
       return row.cells.size() == width_ && (row.cells[i].empty() || is_fraction(row.cells[i]));

@@ -83,11 +83,15 @@ CsvLayout find_csv_layout(std::string_view head, std::optional<bool> has_header)
   if (header == nullptr && may_have_header) names = names_in_comment(sample);
   Layout layout{.named = !names.empty(),
                 .decimals = find_decimals(sample),
+                .is_other_dialect = sample.dialect.delimiter != ',',
                 .unit = "line",
                 .first_line = 1 + (header != nullptr ? header->end_line : first->line)};
   for (std::size_t i = 0; i < sample.dialect.width; ++i) {
     const Role role = layout.named ? search.role(names, i) : Role::data;
-    layout.add(role == Role::label ? "row names" : layout.named ? unmarked(names[i]) : "", role);
+    layout.add(role == Role::label ? std::string(row_names)
+               : layout.named      ? unmarked(names[i])
+                                   : "",
+               role);
   }
 
   if (first != &sample.rows.front()) {

@@ -41,4 +41,21 @@ std::optional<Chunk> read_plain_rows(std::string_view text, const Dialect& diale
   return chunk;
 }
 
+std::optional<std::vector<std::size_t>> find_plain_rows(std::string_view text,
+                                                        const Dialect& dialect) {
+  if (!text.ends_with('\n') || text.find('"') != std::string_view::npos) return std::nullopt;
+  std::vector<std::size_t> starts = {0};
+  std::size_t next_return = text.find('\r');
+  for (std::size_t start = 0; start < text.size(); starts.push_back(start)) {
+    const std::size_t end = text.find('\n', start);
+    if (next_return < start) next_return = text.find('\r', start);
+    if (text[start] == '#' || start == end || text[start] == '\r' || next_return < end - 1)
+      return std::nullopt;
+    std::uint32_t width = 1;
+    for (; start <= end; ++start) width += text[start] == dialect.delimiter ? 1 : 0;
+    if (width != dialect.width) return std::nullopt;
+  }
+  return starts;
+}
+
 }  // namespace densketch::input

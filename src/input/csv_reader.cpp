@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "input/blocks.h"
 #include "input/csv_footer.h"
 #include "input/csv_layout.h"
@@ -7,6 +9,61 @@
 
 namespace densketch::input {
 namespace {
+
+std::vector<Field> all_fields(const Dialect& dialect) {
+  std::vector<Field> fields(dialect.width);
+  for (std::size_t i = 0; i < fields.size(); ++i) fields[i].position = i;
+  return fields;
+}
+
+Chunk read_rows(std::string text, const Dialect& dialect, const std::vector<Field>& fields) {
+  std::optional<Chunk> plain = read_plain_rows(text, dialect, fields);
+  return plain ? std::move(*plain) : split_rows(std::move(text), dialect, fields);
+}
+
+/// Arrow's parser does not say where a row lay, so one that is kept is written again.
+std::string row_text(const std::vector<RawColumn>& columns, std::size_t row,
+                     const Dialect& dialect) {
+  std::string text;
+  for (const RawColumn& column : columns) {
+    text += dialect.quoting ? quoted_cell(column.cells[row]) : column.cells[row];
+    text += &column == &columns.back() ? '\n' : dialect.delimiter;
+  }
+  return text;
+}
+
+Chunk find_rows(std::string text, const Dialect& dialect) {
+  if (auto starts = find_plain_rows(text, dialect)) {
+    const std::size_t count = starts->size() - 1;
+    auto keep = [text = std::move(text), starts = std::move(*starts)](auto rows) {
+      std::vector<std::string_view> lines;
+      for (const std::size_t row : rows)
+        lines.emplace_back(&text[starts[row]], &text[starts[row + 1]]);
+      return records_of_text(lines);
+    };
+    return {.rows = count, .lines = count, .keep = std::move(keep)};
+  }
+  Chunk chunk = split_rows(std::move(text), dialect, all_fields(dialect));
+  chunk.keep = [columns = std::exchange(chunk.columns, {}), dialect](auto rows) {
+    std::vector<std::string> lines;
+    for (const std::size_t row : rows) lines.push_back(row_text(columns, row, dialect));
+    return records_of_text({lines.begin(), lines.end()});
+  };
+  return chunk;
+}
+
+WholeTable whole_cells(const Dialect& dialect, const std::vector<std::string>& names,
+                       const Records& records) {
+  const Chunk chunk = split_rows(std::string(text_of(records)), dialect, all_fields(dialect));
+  WholeTable table;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    WholeColumn& column = table.emplace_back(names[i]);
+    for (const std::string_view cell : chunk.columns[i].cells) {
+      column.values.push_back({Value::Form::cell, std::string(cell)});
+    }
+  }
+  return table;
+}
 
 class CsvReader final : public Reader {
  public:
@@ -21,21 +78,33 @@ class CsvReader final : public Reader {
   }
 
   Scan scan(const std::vector<Field>& fields) override {
-    source_.skip(start_of_rows_);
-    const auto shared_fields = std::make_shared<const std::vector<Field>>(fields);
-    return scan_blocks(
-        source_, [this](std::string_view text) { return whole_rows(text, dialect_); },
-        [this, shared_fields](Block block) { return decode(std::move(block), *shared_fields); });
+    return blocks(
+        [this, fields](std::string text) { return read_rows(std::move(text), dialect_, fields); });
+  }
+
+  Scan scan_whole() override {
+    return blocks([this](std::string text) { return find_rows(std::move(text), dialect_); });
+  }
+
+  Unpacker unpacker() const override {
+    return {[dialect = dialect_](const Records& records, const std::vector<Field>& fields) {
+              return read_rows(std::string(text_of(records)), dialect, fields);
+            },
+            std::bind_front(whole_cells, dialect_, layout_.names)};
   }
 
  private:
-  Chunk decode(Block block, const std::vector<Field>& fields) const {
-    if (dialect_.delimiter == ' ') squeeze(block.text);
-    std::string note = block.last ? cut_footer(block.text, dialect_, keep_empty_rows_) : "";
-    std::optional<Chunk> plain = read_plain_rows(block.text, dialect_, fields);
-    Chunk chunk = plain ? std::move(*plain) : split_rows(std::move(block.text), dialect_, fields);
-    chunk.note = std::move(note);
-    return chunk;
+  Scan blocks(std::function<Chunk(std::string)> read) {
+    source_.skip(start_of_rows_);
+    const auto decode = [this, read = std::move(read)](Block block) {
+      if (dialect_.delimiter == ' ') squeeze(block.text);
+      std::string note = block.last ? cut_footer(block.text, dialect_, keep_empty_rows_) : "";
+      Chunk chunk = read(std::move(block.text));
+      chunk.note = std::move(note);
+      return chunk;
+    };
+    return scan_blocks(
+        source_, [this](std::string_view text) { return whole_rows(text, dialect_); }, decode);
   }
 
   Source& source_;

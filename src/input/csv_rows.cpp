@@ -24,10 +24,10 @@ arrow::csv::ParseOptions options_of(const Dialect& dialect) {
           .invalid_row_handler = {}};
 }
 
-/// Adapts a function of a cell to Arrow's visitors.
+/// Adapts a function of a cell, and of whether it was quoted, to Arrow's visitors.
 auto visitor(auto visit) {
-  return [visit](const std::uint8_t* data, std::uint32_t size, bool /*quoted*/) {
-    visit(std::string_view(reinterpret_cast<const char*>(data), size));
+  return [visit](const std::uint8_t* data, std::uint32_t size, bool quoted) {
+    visit(std::string_view(reinterpret_cast<const char*>(data), size), quoted);
     return arrow::Status::OK();
   };
 }
@@ -53,9 +53,19 @@ class ParsedRows {
   std::vector<std::string_view> column(std::size_t position) const {
     std::vector<std::string_view> cells;
     cells.reserve(static_cast<std::size_t>(parser_.num_rows()));
-    check(parser_.VisitColumn(static_cast<std::int32_t>(position),
-                              visitor([&](std::string_view cell) { cells.push_back(cell); })));
+    check(parser_.VisitColumn(
+        static_cast<std::int32_t>(position),
+        visitor([&](std::string_view cell, bool /*quoted*/) { cells.push_back(cell); })));
     return cells;
+  }
+
+  /// Whether each row is a comment that happens to fit. One that begins with a quote is not.
+  std::vector<bool> comments() const {
+    std::vector<bool> found;
+    check(parser_.VisitColumn(0, visitor([&](std::string_view cell, bool quoted) {
+                                found.push_back(!quoted && is_comment(cell));
+                              })));
+    return found;
   }
 
   const std::vector<Misfit>& misfits() const { return misfits_; }
@@ -92,13 +102,13 @@ struct SplitBlock {
   std::vector<Place> places = find_places();
 
   std::vector<Place> find_places() const {
-    const std::vector<std::string_view> first_cells = parsed.column(0);
+    const std::vector<bool> comments = parsed.comments();
     std::vector<Place> found;
-    found.reserve(first_cells.size());
+    found.reserve(comments.size());
     std::size_t index = 0;
     const auto add_fitting_rows = [&](std::size_t end) {
       for (; index < end; ++index) {
-        if (!is_comment(first_cells[index])) found.push_back({nullptr, index});
+        if (!comments[index]) found.push_back({nullptr, index});
       }
     };
     std::size_t misfits_seen = 0;
@@ -108,7 +118,7 @@ struct SplitBlock {
         found.push_back({&misfit, 0});
       }
     }
-    add_fitting_rows(first_cells.size());
+    add_fitting_rows(comments.size());
     return found;
   }
 
@@ -125,12 +135,18 @@ struct SplitBlock {
 void squeeze(std::string& text) {
   std::size_t size = 0;
   bool gap = false;
+  bool is_quoted_cell = false;
+  bool within_quotes = false;
   const auto is_line_end = [](char letter) { return letter == '\n' || letter == '\r'; };
   for (const char letter : text) {
-    if (letter == ' ' || letter == '\t') {
+    if (!within_quotes && (letter == ' ' || letter == '\t')) {
       gap = size > 0 && !is_line_end(text[size - 1]);
       continue;
     }
+    if (!within_quotes && (gap || size == 0 || is_line_end(text[size - 1]))) {
+      is_quoted_cell = letter == '"';
+    }
+    if (is_quoted_cell && letter == '"') within_quotes = !within_quotes;
     if (std::exchange(gap, false) && !is_line_end(letter)) text[size++] = ' ';
     text[size++] = letter;
   }
@@ -162,7 +178,7 @@ std::vector<std::string> take_row(std::string_view& text, const Dialect& dialect
   text.remove_prefix(size);
   std::vector<std::string> cells;
 
-  check(parser.VisitLastRow(visitor([&](std::string_view cell) {
+  check(parser.VisitLastRow(visitor([&](std::string_view cell, bool /*quoted*/) {
     if (cells.size() <= max_table_columns) cells.emplace_back(bare(cell));
   })));
   return cells;

@@ -18,7 +18,7 @@ struct Dialect {
   std::size_t width = 1;
 };
 
-/// Makes each run of blanks one space, and drops those at the ends of lines.
+/// Makes each run of blanks outside quotes one space, and drops those at the ends of lines.
 void squeeze(std::string& text);
 
 /// Whether a line is a comment whatever its shape. One like "#ff0000,1" is data if it fits.

@@ -42,12 +42,17 @@ class SinkStream final : public arrow::io::OutputStream {
   std::int64_t position_ = 0;
 };
 
+std::shared_ptr<arrow::Field> field_of(const std::string& name,
+                                       std::shared_ptr<arrow::DataType> type) {
+  return arrow::field(printable(name, /*keep_line_ends=*/true), std::move(type));
+}
+
 std::shared_ptr<arrow::Schema> schema_of(std::span<const Field> columns) {
   arrow::FieldVector fields;
   for (const Field& column : columns) {
-    fields.push_back(arrow::field(
-        printable(column.name, /*keep_line_ends=*/true),
-        is_calendar(column.kind) ? arrow::timestamp(arrow::TimeUnit::MICRO) : arrow::float64()));
+    fields.push_back(field_of(column.name, is_calendar(column.kind)
+                                               ? arrow::timestamp(arrow::TimeUnit::MICRO)
+                                               : arrow::float64()));
   }
   return arrow::schema(fields);
 }
@@ -75,11 +80,56 @@ std::shared_ptr<arrow::RecordBatch> to_arrow(const Batch& batch,
   return arrow::RecordBatch::Make(schema, static_cast<std::int64_t>(batch.rows), arrays);
 }
 
+Records to_arrow(const WholeTable& table) {
+  arrow::FieldVector fields;
+  arrow::ArrayVector arrays;
+  for (const WholeColumn& column : table) {
+    fields.push_back(field_of(column.name, arrays.emplace_back(column.to_array())->type()));
+  }
+  return arrow::RecordBatch::Make(arrow::schema(fields), arrays.front()->length(), arrays);
+}
+
 template <class Writer>
-Encoder<Batch> encoder_of(const std::shared_ptr<Writer>& writer,
-                          const std::shared_ptr<arrow::Schema>& schema) {
-  return {[=](const Batch& batch) { check(writer->WriteRecordBatch(*to_arrow(batch, schema))); },
+Encoder<Records> encoder_of(const std::shared_ptr<Writer>& writer) {
+  return {[=](const Records& records) { check(writer->WriteRecordBatch(*records)); },
           [=] { check(writer->Close()); }};
+}
+
+Encoder<Records> open_parquet_writer(const std::shared_ptr<arrow::Schema>& schema, ByteSink sink) {
+  // A row group is held in memory until it is full.
+  const auto group_rows = static_cast<std::int64_t>(4 * rows_per_chunk(schema->fields().size()));
+  parquet::WriterProperties::Builder properties;
+  properties.memory_pool(memory_pool())
+      ->compression(arrow::Compression::SNAPPY)
+      ->max_row_group_length(group_rows);
+  // Doubles seldom repeat. Categories need their dictionary, which holds their order.
+  for (const auto& field : schema->fields()) {
+    if (field->type()->id() != arrow::Type::DICTIONARY)
+      properties.disable_dictionary(field->name());
+  }
+  // Parquet's own types have no room for a time zone, or for categories.
+  const auto arrow_properties = parquet::ArrowWriterProperties::Builder().store_schema()->build();
+  return encoder_of<parquet::arrow::FileWriter>(checked(parquet::arrow::FileWriter::Open(
+      *schema, memory_pool(), std::make_shared<SinkStream>(std::move(sink)), properties.build(),
+      arrow_properties)));
+}
+
+Encoder<Records> open_arrow_writer(const std::shared_ptr<arrow::Schema>& schema, ByteSink sink) {
+  return encoder_of(
+      checked(arrow::ipc::MakeFileWriter(std::make_shared<SinkStream>(std::move(sink)), schema)));
+}
+
+Encoder<Batch> encode_numbers(auto open, std::span<const Field> columns, ByteSink sink) {
+  const auto schema = schema_of(columns);
+  const Encoder<Records> writer = open(schema, std::move(sink));
+  return {[=](const Batch& batch) { writer.write(to_arrow(batch, schema)); }, writer.finish};
+}
+
+void write_whole(auto open, const WholeTable& table, ByteSink sink) {
+  const Records records = to_arrow(table);
+  const Encoder<Records> writer = open(records->schema(), std::move(sink));
+  writer.write(records);
+  writer.finish();
 }
 
 }  // namespace
@@ -96,26 +146,19 @@ Encoder<std::string_view> compressor(const std::string& codec, ByteSink sink) {
 }
 
 Encoder<Batch> parquet_encoder(std::span<const Field> columns, ByteSink sink) {
-  const auto schema = schema_of(columns);
-  // A row group is held in memory until it is full.
-  const auto group_rows = static_cast<std::int64_t>(4 * rows_per_chunk(columns.size()));
-  const auto properties = parquet::WriterProperties::Builder()
-                              .memory_pool(memory_pool())
-                              ->compression(arrow::Compression::SNAPPY)
-                              ->disable_dictionary()
-                              ->max_row_group_length(group_rows)
-                              ->build();
-  return encoder_of<parquet::arrow::FileWriter>(
-      checked(parquet::arrow::FileWriter::Open(
-          *schema, memory_pool(), std::make_shared<SinkStream>(std::move(sink)), properties)),
-      schema);
+  return encode_numbers(open_parquet_writer, columns, std::move(sink));
 }
 
 Encoder<Batch> arrow_encoder(std::span<const Field> columns, ByteSink sink) {
-  const auto schema = schema_of(columns);
-  return encoder_of(
-      checked(arrow::ipc::MakeFileWriter(std::make_shared<SinkStream>(std::move(sink)), schema)),
-      schema);
+  return encode_numbers(open_arrow_writer, columns, std::move(sink));
+}
+
+void write_parquet(const WholeTable& table, const ByteSink& sink) {
+  write_whole(open_parquet_writer, table, sink);
+}
+
+void write_arrow(const WholeTable& table, const ByteSink& sink) {
+  write_whole(open_arrow_writer, table, sink);
 }
 
 }  // namespace densketch::input

@@ -7,6 +7,7 @@
 
 #include "densketch/batch.h"
 #include "input/request.h"
+#include "input/whole.h"
 
 // The output formats that need Arrow. They live here so that no other layer knows it.
 
@@ -27,5 +28,8 @@ Encoder<std::string_view> compressor(const std::string& codec, ByteSink sink);
 /// These take batches of contiguous doubles, and write NaN as null and times as timestamps.
 Encoder<Batch> parquet_encoder(std::span<const Field> columns, ByteSink sink);
 Encoder<Batch> arrow_encoder(std::span<const Field> columns, ByteSink sink);
+
+void write_parquet(const WholeTable& table, const ByteSink& sink);
+void write_arrow(const WholeTable& table, const ByteSink& sink);
 
 }  // namespace densketch::input

@@ -11,6 +11,7 @@
 #include "input/arrow_support.h"
 #include "input/blocks.h"
 #include "input/json_keys.h"
+#include "input/json_records.h"
 #include "input/reader.h"
 #include "input/text.h"
 
@@ -61,10 +62,16 @@ void parse_runs(std::span<const Line> lines, const arrow::json::ParseOptions& op
   parse_runs(lines.subspan(lines.size() / 2), options, take);
 }
 
-Chunk decode(const Block& block, const arrow::json::ParseOptions& options) {
-  std::vector<Line> lines = lines_of(block.text);
+arrow::json::ParseOptions options_for(const arrow::FieldVector& wanted) {
+  return {.explicit_schema = arrow::schema(wanted),
+          .unexpected_field_behavior = arrow::json::UnexpectedFieldBehavior::Ignore};
+}
+
+Chunk decode(Block block, const arrow::json::ParseOptions& options) {
+  const auto text = std::make_shared<const std::string>(std::move(block.text));
+  std::vector<Line> lines = lines_of(*text);
   const auto runs = std::make_shared<arrow::ArrayVector>();
-  Chunk chunk{.lines = count_line_ends(block.text), .owner = runs};
+  Chunk chunk{.lines = count_line_ends(*text), .owner = runs};
   chunk.columns.resize(options.explicit_schema->fields().size(), {.kind = Kind::text});
   parse_runs(lines, options, [&](const Objects& objects) {
     if (!objects.ok()) {
@@ -80,6 +87,11 @@ Chunk decode(const Block& block, const arrow::json::ParseOptions& options) {
     }
     chunk.rows += static_cast<std::size_t>(run.length());
   });
+  chunk.keep = [text, lines](std::span<const std::size_t> rows) {
+    std::vector<std::string_view> kept;
+    for (const std::size_t row : rows) kept.push_back(lines[row].text);
+    return records_of_text(kept);
+  };
   chunk.lines_before = [lines = std::move(lines)](std::size_t row) { return lines[row].number; };
   return chunk;
 }
@@ -101,13 +113,18 @@ class JsonLinesReader final : public Reader {
     for (const Field& field : fields) {
       wanted.push_back(arrow::field(keys_[field.position], arrow::decimal128(1, 0)));
     }
-    const arrow::json::ParseOptions options{
-        .explicit_schema = arrow::schema(wanted),
-        .unexpected_field_behavior = arrow::json::UnexpectedFieldBehavior::Ignore};
-    return blocks([options](const Block& block) { return decode(block, options); });
+    return decoding(wanted);
   }
 
+  Scan scan_whole() override { return decoding({}); }
+  Unpacker unpacker() const override { return json_unpacker(keys_); }
+
  private:
+  Scan decoding(const arrow::FieldVector& wanted) {
+    return blocks(
+        [options = options_for(wanted)](Block block) { return decode(std::move(block), options); });
+  }
+
   Scan blocks(std::function<Chunk(Block)> decode) {
     source_.skip(start_of_text(source_.head()));
     return scan_blocks(source_, whole_lines, std::move(decode));
@@ -118,7 +135,7 @@ class JsonLinesReader final : public Reader {
     const Scan scan = blocks([this](const Block& block) {
       for (const Line& line : lines_of(block.text)) {
         if (line.is_object) {
-          for_each_key(line.text, std::bind_front(&JsonLinesReader::add_key, this));
+          for_each_member(line.text, std::bind_front(&JsonLinesReader::add_key, this));
         }
       }
       return Chunk{};
@@ -130,12 +147,12 @@ class JsonLinesReader final : public Reader {
   }
 
   /// A key is data if it has ever held a number.
-  void add_key(std::string_view key, bool has_number) {
+  void add_key(std::string_view key, std::string_view value) {
     auto known = positions_.find(key);
     if (known == positions_.end()) {
       if (keys_.size() > max_table_columns) return;
       // Writers differ in what they escape, so one key may have several spellings.
-      const std::string name = unquoted_key(key);
+      const std::string name = unquoted(key);
       const auto position =
           static_cast<std::size_t>(std::ranges::find(keys_, name) - keys_.begin());
       if (position == keys_.size()) {
@@ -144,7 +161,8 @@ class JsonLinesReader final : public Reader {
       }
       known = positions_.emplace(key, position).first;
     }
-    if (has_number) layout_.roles[known->second] = Role::data;
+    if (value.substr(0, 1).find_first_of("-0123456789") == 0)
+      layout_.roles[known->second] = Role::data;
   }
 
   Source& source_;

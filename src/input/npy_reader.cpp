@@ -47,7 +47,7 @@ std::vector<std::int64_t> shape_of(std::string_view text) {
   return shape;
 }
 
-class NpyReader final : public Reader {
+class NpyReader final : public TypedReader {
  public:
   explicit NpyReader(Source& source) : file_(source.random_access()) {
     // The header ends at the first line feed after the brace that opens its dictionary.
@@ -64,22 +64,23 @@ class NpyReader final : public Reader {
       throw Error("is cut short");
     }
     layout_.named = false;
-    for (std::int64_t i = 0; i < width_; ++i) layout_.add("", Role::data);
-  }
-
-  Scan scan(const std::vector<Field>& fields) override {
-    const auto step = static_cast<std::int64_t>(rows_per_chunk(layout_.names.size()));
-    return [this, fields, step, done = std::int64_t{0}]() mutable -> std::optional<Task> {
-      if (done == rows_) return std::nullopt;
-      const auto batch = read(fields, done, std::min(step, rows_ - done));
-      done += batch->num_rows();
-      return task_of(batch, static_cast<double>(done) / static_cast<double>(rows_));
-    };
+    for (std::int64_t i = 0; i < width_; ++i) add_column(arrow::field("", type_));
   }
 
  private:
-  std::shared_ptr<arrow::RecordBatch> read(const std::vector<Field>& fields, std::int64_t first,
-                                           std::int64_t rows) const {
+  Scan scan_batches(const std::vector<std::size_t>& positions, MakeTask make_task) override {
+    const auto step = static_cast<std::int64_t>(rows_per_chunk(layout_.names.size()));
+    return [this, positions, make_task, step,
+            done = std::int64_t{0}]() mutable -> std::optional<Task> {
+      if (done == rows_) return std::nullopt;
+      const auto batch = read(positions, done, std::min(step, rows_ - done));
+      done += batch->num_rows();
+      return make_task(batch, static_cast<double>(done) / static_cast<double>(rows_));
+    };
+  }
+
+  Records read(const std::vector<std::size_t>& positions, std::int64_t first,
+               std::int64_t rows) const {
     const std::int64_t size = type_->byte_width();
     const auto items = [&](std::int64_t from, std::int64_t count) {
       return checked(file_->ReadAt(start_ + from * size, count * size));
@@ -96,11 +97,11 @@ class NpyReader final : public Reader {
     };
 
     arrow::ArrayDataVector arrays;
-    for (const Field& field : fields) {
-      const auto values = column(static_cast<std::int64_t>(field.position));
+    for (const std::size_t position : positions) {
+      const auto values = column(static_cast<std::int64_t>(position));
       arrays.push_back(arrow::ArrayData::Make(type_, rows, {nullptr, values}));
     }
-    const arrow::FieldVector schema(fields.size(), arrow::field("", type_));
+    const arrow::FieldVector schema(positions.size(), arrow::field("", type_));
     return arrow::RecordBatch::Make(arrow::schema(schema), rows, arrays);
   }
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "densketch/error.h"
 #include "input/text.h"
 
 namespace densketch::input {
@@ -39,11 +39,9 @@ Faults read_cells(RawColumn& column, const Field& field, const Request& request,
   for (std::size_t row = 0; row < column.cells.size(); ++row) {
     const std::string_view cell = column.cells[row];
     double& number = column.numbers[row];
-    if (field.is_plain()) {
-      const auto [end, error] = std::from_chars(cell.begin(), cell.end(), number);
-      if (error == std::errc() && end == cell.end()) continue;
-    }
-    number = missing_value;
+    const std::optional<double> plain = field.is_plain() ? parsed<double>(cell) : std::nullopt;
+    number = plain.value_or(missing_value);
+    if (plain) continue;
     if (std::ranges::count(request.missing, bare(cell)) > 0) continue;
 
     const Reading reading = read_cell(cell);
@@ -98,12 +96,30 @@ Damage make_numbers(Chunk& chunk, const std::vector<Field>& fields, const Reques
   std::ranges::sort(unreadable);
   unreadable.erase(std::ranges::unique(unreadable).begin(), unreadable.end());
   damage.rows.bad = unreadable.size();
+  if (request.purpose == Purpose::sample) return damage;
   for (RawColumn& column : chunk.columns) {
     for (const std::size_t row : unreadable) column.numbers[row] = missing_value;
     if (request.purpose == Purpose::copy) erase_rows(column.numbers, unreadable);
   }
   if (request.purpose == Purpose::copy) chunk.rows -= unreadable.size();
   return damage;
+}
+
+void use_decimal_points(std::vector<Value>& cells, const Field& field) {
+  // Without either mark they may be codes, such as +49 or 123 456.
+  const auto has_mark = [](const Value& cell) {
+    return cell.text.find_first_of(",.") != std::string::npos;
+  };
+  if (field.kind != Kind::number || field.is_plain() || std::ranges::none_of(cells, has_mark))
+    return;
+  for (Value& cell : cells) {
+    const Reading reading = read_cell(cell.text);
+    if (reading.kind != Kind::number || !reading.european) continue;
+    if (field.convention == Convention::unknown && reading.is_ambiguous()) {
+      throw Error(ambiguity(cell.text, field));
+    }
+    cell.text = with_decimal_point(cell.text);
+  }
 }
 
 }  // namespace densketch::input

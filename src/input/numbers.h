@@ -26,7 +26,10 @@ struct Damage {
 };
 
 /// Turns all of the chunk's columns into numbers, with NaN for what is missing. A row with an
-/// unreadable cell is left without values, or dropped if the purpose is to copy.
+/// unreadable cell is dealt with as the request's purpose says.
 Damage make_numbers(Chunk& chunk, const std::vector<Field>& fields, const Request& request);
+
+/// Rewrites the numbers of a column that has decimal commas. Throws if it may or may not have.
+void use_decimal_points(std::vector<Value>& cells, const Field& field);
 
 }  // namespace densketch::input

@@ -6,13 +6,17 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <numeric>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "input/records.h"
 #include "input/request.h"
 #include "input/source.h"
+#include "input/whole.h"
 
 namespace densketch::input {
 
@@ -32,6 +36,8 @@ struct Layout {
   bool named = true;
   /// The decimal mark to assume where a column's own cells do not show it.
   Convention decimals = Convention::american;
+  /// Whether it is delimited text, but not comma-separated.
+  bool is_other_dialect = false;
   /// How messages name a place, and the number of the place where the rows begin.
   std::string_view unit = "row";
   std::uint64_t first_line = 1;
@@ -44,6 +50,12 @@ struct Layout {
                     : is_repeat  ? name + "." + std::to_string(names.size() + 1)
                                  : name);
     roles.push_back(role);
+  }
+
+  std::vector<std::size_t> positions() const {
+    std::vector<std::size_t> all(names.size());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
   }
 };
 
@@ -64,6 +76,9 @@ struct Fault {
   std::string cause = {};
 };
 
+/// Copies some rows whole, given their indices in order.
+using Keep = std::function<Records(std::span<const std::size_t>)>;
+
 /// Consecutive rows of a file, in the columns that were asked for.
 struct Chunk {
   std::size_t rows = 0;
@@ -79,6 +94,8 @@ struct Chunk {
   std::string note = {};
   /// The memory that `cells` view.
   std::shared_ptr<const void> owner = {};
+  /// What `Reader::scan_whole` gives in place of columns.
+  Keep keep = {};
 };
 
 /// The work of decoding one chunk, which any thread may do.
@@ -92,6 +109,12 @@ struct Task {
 /// bytes alone, so results are the same from a pipe and with any number of threads.
 using Scan = std::function<std::optional<Task>()>;
 
+/// Reads the rows that were kept from a file. It may outlive the reader.
+struct Unpacker {
+  std::function<Chunk(const Records&, const std::vector<Field>&)> decode;
+  std::function<WholeTable(const Records&)> whole;
+};
+
 /// One file format. The source must outlive its reader, and the reader its scans.
 class Reader {
  public:
@@ -102,10 +125,16 @@ class Reader {
   virtual void find_late_columns() {}
   /// Starts at the first row, once the source has been rewound.
   virtual Scan scan(const std::vector<Field>& fields) = 0;
+  /// The same, but the rows are only told apart, so that a few can be kept.
+  virtual Scan scan_whole() = 0;
+  virtual Unpacker unpacker() const = 0;
 
  protected:
   Layout layout_;
 };
+
+/// Throws if a table may not have so many columns.
+void check_width(std::size_t columns);
 
 std::unique_ptr<Reader> open_csv(Source& source, const Request& request);
 std::unique_ptr<Reader> open_json_lines(Source& source);

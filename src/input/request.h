@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "input/cell.h"
@@ -23,6 +24,8 @@ enum class Purpose : std::uint8_t {
   /// Every row stays, even empty ones at the end, since each is owed an answer. A file without a
   /// header may give the columns in order.
   answer,
+  /// An unreadable cell is missing, and the rest of its row stays. There need be no numbers at all.
+  sample,
 };
 
 /// What to read from a table, and what the user says about how it is written.
@@ -31,6 +34,7 @@ struct Request {
   /// Names, positions from 1, or comma-separated lists of them. None means every numeric column.
   std::vector<std::string> columns = {};
   std::optional<std::string> weights = {};
+  std::optional<std::string> label = {};
   /// Further spellings of a missing value. One that is a number matches that number in any form.
   std::vector<std::string> missing = {};
   std::optional<bool> header = {};
@@ -44,6 +48,9 @@ struct Request {
 inline std::string name_for(std::size_t position) {
   return "column" + std::to_string(position + 1);
 }
+
+/// What a first column of row names is called, where the header leaves it blank.
+inline constexpr std::string_view row_names = "row names";
 
 /// A column of one file, and how to read it.
 struct Field {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <numeric>
 
 #include "densketch/error.h"
 #include "input/text.h"
@@ -38,12 +37,6 @@ Positions positions_of(TableFile& file, const std::vector<std::string>& lists) {
       positions.push_back(position_of(file, std::string(is_one_name ? name : trimmed(name))));
     }
   }
-  return positions;
-}
-
-Positions all_positions(const Layout& layout) {
-  Positions positions(layout.names.size());
-  std::iota(positions.begin(), positions.end(), 0);
   return positions;
 }
 
@@ -91,7 +84,7 @@ Table::Table(std::vector<std::string> paths, Request request)
   visit(0, [&](TableFile& file) {
     const Layout& layout = file.layout();
     has_names_ =
-        layout.named || !std::ranges::equal(fields_, all_positions(layout), {}, &Field::position);
+        layout.named || !std::ranges::equal(fields_, layout.positions(), {}, &Field::position);
     if (request_.weights) fields_.push_back(file.survey({position_of(file, *request_.weights)})[0]);
     for (Field& field : fields_) {
       check_numeric(field);
@@ -127,7 +120,7 @@ void Table::choose_named_columns() {
     const bool in_order = request_.purpose == Purpose::answer && !layout.named &&
                           layout.names.size() == request_.columns.size() &&
                           !std::ranges::all_of(request_.columns, is_found);
-    fields_ = file.survey(in_order ? all_positions(layout) : positions_of(file, request_.columns));
+    fields_ = file.survey(in_order ? layout.positions() : positions_of(file, request_.columns));
   });
 }
 
@@ -137,7 +130,7 @@ void Table::choose_numeric_columns() {
     file.find_late_columns();
     Positions positions;
     const std::size_t weights = request_.weights ? position_of(file, *request_.weights) : SIZE_MAX;
-    for (const std::size_t position : all_positions(file.layout())) {
+    for (const std::size_t position : file.layout().positions()) {
       const Role role = file.layout().roles[position];
       if (position != weights && role == Role::data) positions.push_back(position);
       if (position != weights && role == Role::label) {
@@ -164,6 +157,12 @@ void Table::choose_numeric_columns() {
     if (!is_numeric) (is_empty(field) ? empty : not_numeric).push_back(field.name);
     return !is_numeric;
   });
+  if (request_.purpose == Purpose::sample) {
+    // The other columns are not left out: they only have no say.
+    if (fields_.empty())
+      notes_.push_back(about(paths_[0], "has no column of numbers to guide the choice"));
+    return;
+  }
   if (fields_.empty()) {
     throw Error(about(paths_[0], not_numeric.empty()
                                      ? "has no rows with values"
@@ -176,25 +175,43 @@ void Table::choose_numeric_columns() {
   if (!empty.empty()) notes_.push_back(about(paths_[0], "left out as empty: " + listed(empty)));
 }
 
-void Table::read(const Consumer& consume) {
+void Table::read_files(
+    const std::function<void(std::size_t, TableFile&, const std::vector<Field>&)>& work) {
   for (std::size_t i = 0; i < paths_.size(); ++i) {
-    const auto pass_on = [&](Batch batch, std::optional<double> progress) {
-      if (request_.weights) batch.weights = batch.columns.back();
-      batch.columns.resize(columns().size());
-      if (progress) {
-        progress = (static_cast<double>(i) + *progress) / static_cast<double>(paths_.size());
-      }
-      try {
-        consume(std::move(batch), progress);
-      } catch (const Error&) {
-        throw ConsumerError{std::current_exception()};
-      }
-    };
     visit(i, [&](TableFile& file) {
-      file.read(match(file, fields_), pass_on);
+      work(i, file, match(file, fields_));
       for (const std::string& note : file.notes()) notes_.push_back(about(paths_[i], note));
     });
   }
+}
+
+std::optional<double> Table::overall(std::size_t index, std::optional<double> progress) const {
+  if (!progress) return std::nullopt;
+  return (static_cast<double>(index) + *progress) / static_cast<double>(paths_.size());
+}
+
+void Table::read(const Consumer& consume) {
+  read_files([&](std::size_t index, TableFile& file, const std::vector<Field>& fields) {
+    file.read(fields, [&](Batch batch, std::optional<double> progress) {
+      if (request_.weights) batch.weights = batch.columns.back();
+      batch.columns.resize(columns().size());
+      try {
+        consume(std::move(batch), overall(index, progress));
+      } catch (const Error&) {
+        throw ConsumerError{std::current_exception()};
+      }
+    });
+  });
+}
+
+void Table::read_whole(const WholeConsumer& consume) {
+  read_files([&](std::size_t index, TableFile& file, const std::vector<Field>& fields) {
+    std::optional<std::size_t> label;
+    if (request_.label) label = position_of(file, *request_.label);
+    file.read_whole(fields, label, [&](const PassingRows& rows, std::optional<double> progress) {
+      consume(rows, overall(index, progress));
+    });
+  });
 }
 
 }  // namespace densketch::input

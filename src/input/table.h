@@ -28,6 +28,8 @@ class Table {
   /// Reads every row, once. Batches come in order, one at a time, though from any thread. They
   /// are the same for the same bytes, from a file or a pipe and with any number of threads.
   void read(const Consumer& consume);
+  /// The same, for a caller that keeps a few rows with all their columns.
+  void read_whole(const WholeConsumer& consume);
 
   /// What was left out, and why: lines for the user, each naming its file.
   const std::vector<std::string>& notes() const { return notes_; }
@@ -35,6 +37,10 @@ class Table {
  private:
   /// Runs `work` on a file, which stays open afterwards only if it is the first or a pipe.
   void visit(std::size_t index, const std::function<void(TableFile&)>& work);
+  /// Has `work` read each file, given the file's own fields, and gathers the notes.
+  void read_files(
+      const std::function<void(std::size_t, TableFile&, const std::vector<Field>&)>& work);
+  std::optional<double> overall(std::size_t index, std::optional<double> progress) const;
   void choose_named_columns();
   void choose_numeric_columns();
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "densketch/error.h"
@@ -41,24 +40,36 @@ Batch batch_of(const Chunk& chunk) {
   return batch;
 }
 
+/// Turns indices among a chunk's unbroken rows into indices among all of them.
+std::vector<std::size_t> past_broken(const Chunk& chunk, std::span<const std::size_t> rows) {
+  std::vector<std::size_t> shifted(rows.begin(), rows.end());
+  std::size_t passed = 0;
+  for (std::size_t& row : shifted) {
+    while (passed < chunk.broken.size() && chunk.broken[passed] <= row + passed) ++passed;
+    row += passed;
+  }
+  return shifted;
+}
+
 }  // namespace
 
+void check_width(std::size_t columns) {
+  if (columns <= max_table_columns) return;
+  throw Error("has more than the limit of " + counted(max_table_columns, "column"));
+}
+
 TableFile::TableFile(const std::string& path, const Request& request)
-    : request_(request),
+    : path_(path),
+      request_(request),
       source_(path),
       reader_(open_reader(source_, request)),
       notes_(layout().notes) {
-  check_width();
-}
-
-void TableFile::check_width() const {
-  if (layout().names.size() <= max_table_columns) return;
-  throw Error("has more than the limit of " + counted(max_table_columns, "column"));
+  check_width(layout().names.size());
 }
 
 void TableFile::find_late_columns() {
   if (!std::exchange(is_layout_complete_, true)) reader_->find_late_columns();
-  check_width();
+  check_width(layout().names.size());
 }
 
 std::optional<std::size_t> TableFile::find(const std::string& name) {
@@ -70,10 +81,8 @@ std::optional<std::size_t> TableFile::find(const std::string& name) {
     throw Error(fmt::format("{} could be column {} or {}", in_quotes(name),
                             in_quotes(names[matches[0]]), in_quotes(names[matches[1]])));
   }
-  std::size_t position = 0;
-  const char* const end = name.data() + name.size();
-  const bool is_position = std::from_chars(name.data(), end, position).ptr == end;
-  if (is_position && position >= 1 && position <= names.size()) return position - 1;
+  const std::size_t position = parsed<std::size_t>(name).value_or(0);
+  if (position >= 1 && position <= names.size()) return position - 1;
   return std::nullopt;
 }
 
@@ -91,13 +100,35 @@ std::vector<Field> TableFile::survey(const std::vector<std::size_t>& positions) 
 }
 
 void TableFile::read(const std::vector<Field>& fields, const Consumer& consume) {
+  read_chunks([&] { return reader_->scan(fields); }, fields,
+              [&](const Chunk& chunk, std::optional<double> progress) {
+                consume(batch_of(chunk), progress);
+              });
+}
+
+void TableFile::read_whole(const std::vector<Field>& fields, std::optional<std::size_t> label,
+                           const WholeConsumer& consume) {
+  const auto origin = std::make_shared<Origin>(path_, layout(), reader_->unpacker(), fields);
+  if (label) origin->label = Field{.name = layout().names[*label], .position = *label};
+  if (layout().is_other_dialect) origin->respelled = survey(layout().positions());
+
+  const auto pass_on = [&](const Chunk& chunk, std::optional<double> progress) {
+    const auto keep = [&](auto rows) { return chunk.keep(past_broken(chunk, rows)); };
+    consume({origin, chunk.rows - chunk.broken.size(), keep}, progress);
+  };
+  read_chunks([&] { return reader_->scan_whole(); }, {}, pass_on);
+}
+
+void TableFile::read_chunks(
+    const std::function<Scan()>& start, const std::vector<Field>& fields,
+    const std::function<void(const Chunk&, std::optional<double>)>& consume) {
   if (source_.reached_limit()) {
     notes_.push_back(fmt::format("judged the columns by the first {} MB of the pipe",
                                  max_look_ahead / 1'000'000));
   }
   source_.rewind();
   source_.stop_keeping();
-  const Scan scan = reader_->scan(fields);
+  const Scan scan = start();
   Ledger ledger(layout(), request_.strict);
 
   const auto prepare = [&](Work& work) {
@@ -107,7 +138,7 @@ void TableFile::read(const std::vector<Field>& fields, const Consumer& consume) 
   run_pipeline(scan, prepare, [&](const Work& work) {
     ledger.add(work.chunk, work.damage);
     if (!work.chunk.note.empty()) notes_.push_back(work.chunk.note);
-    if (work.chunk.rows > 0) consume(batch_of(work.chunk), work.task.progress);
+    if (work.chunk.rows > 0) consume(work.chunk, work.task.progress);
   });
 
   ledger.check();

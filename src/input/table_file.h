@@ -9,12 +9,16 @@
 #include <vector>
 
 #include "densketch/batch.h"
+#include "input/kept_rows.h"
 #include "input/reader.h"
 
 namespace densketch::input {
 
 /// Takes rows of doubles, and the share of the input that has been read, if that is known.
 using Consumer = std::function<void(Batch, std::optional<double>)>;
+
+/// The like, for rows that are not parsed.
+using WholeConsumer = std::function<void(const PassingRows&, std::optional<double>)>;
 
 /// One file of a table, in any format. Its errors do not name it.
 class TableFile {
@@ -36,10 +40,16 @@ class TableFile {
 
   /// Reads every row, once. Chunks are decoded on all threads and consumed in order.
   void read(const std::vector<Field>& fields, const Consumer& consume);
+  /// The same for whole rows, without those that cannot be split into cells.
+  void read_whole(const std::vector<Field>& fields, std::optional<std::size_t> label,
+                  const WholeConsumer& consume);
 
  private:
-  void check_width() const;
+  /// The last pass over the file, which converts `fields` and accounts for every fault.
+  void read_chunks(const std::function<Scan()>& start, const std::vector<Field>& fields,
+                   const std::function<void(const Chunk&, std::optional<double>)>& consume);
 
+  std::string path_;
   const Request& request_;
   Source source_;
   std::unique_ptr<Reader> reader_;

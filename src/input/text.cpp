@@ -53,6 +53,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
+std::string quoted_cell(std::string_view text) {
+  std::string cell = "\"";
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  return cell + '"';
+}
+
 std::string_view take_line(std::string_view& text) {
   const auto end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
   const std::string_view line(text.begin(), end);

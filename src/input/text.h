@@ -1,7 +1,9 @@
 #pragma once
 
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +15,17 @@ namespace densketch::input {
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// The number that all of `text` spells, as a program would write it.
+template <class Number>
+std::optional<Number> parsed(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+/// In quotes, with any within it doubled, as in CSV.
+std::string quoted_cell(std::string_view text);
 
 /// Removes the first line from `text`, and returns it without its LF, CRLF or CR.
 std::string_view take_line(std::string_view& text);

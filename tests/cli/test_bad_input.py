@@ -147,8 +147,10 @@ def peak_megabytes(script):
 
 def test_memory_is_bounded():
     assert peak_megabytes("densketch simulate normal2 -n 8e6 | densketch fit -") < 200
+    assert peak_megabytes("densketch simulate normal2 -n 8e6 | densketch sample - -n 1000") < 200
     values = np.random.default_rng(0).random(15_000_000)
     columns = pa.table({"x": values, "y": values})
     pq.write_table(columns, "a.parquet", len(values), use_dictionary=False, compression="none")
     assert peak_megabytes("densketch fit a.parquet") < 200
+    assert peak_megabytes("densketch sample a.parquet -n 1000") < 200
     os.remove("a.parquet")
