@@ -29,6 +29,7 @@ dependencies:
   - pytest=9.1.1
   - hypothesis=6.170.1
   - scipy=1.18.1
+  - scikit-learn=1.9.1
   - pandas=3.0.6
   - polars=1.44.2
   - pyarrow=25.0.0

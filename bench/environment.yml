@@ -10,6 +10,8 @@ dependencies:
   - pip=26.2.1
   - polars=1.44.2
   - matplotlib-base=3.11.2
+  - scikit-learn=1.9.1
+  - armadillo=15.6.0
   - pip:
       - duckdb==2.0.1
       - goodpoints==0.6.3

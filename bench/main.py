@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 
 import accuracy
+import emr
+import mixture
 import process
 import real
 import sampling
@@ -16,6 +18,8 @@ BENCHMARKS = {
     "accuracy": accuracy,
     "real": real,
     "sampling": sampling,
+    "mixture": mixture,
+    "emr": emr,
 }
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP module.cpp sampler.cpp table.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP mixture.cpp module.cpp sampler.cpp table.cpp)
 target_link_libraries(_core PRIVATE densketch)
 target_compile_definitions(_core PRIVATE DENSKETCH_VERSION="${PROJECT_VERSION}")
 

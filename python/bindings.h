@@ -4,6 +4,7 @@
 
 namespace densketch::python {
 
+void bind_mixture(nanobind::module_& module);
 void bind_sampler(nanobind::module_& module);
 
 }  // namespace densketch::python

@@ -8,10 +8,10 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
-#include <mutex>
 
 #include "bindings.h"
 #include "densketch/sketch.h"
+#include "shared.h"
 #include "table.h"
 
 namespace densketch::python {
@@ -22,24 +22,7 @@ namespace nb = nanobind;
 using Values = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
 using Output = nb::ndarray<double, nb::c_contig, nb::device::cpu>;
 using ColumnTuple = std::tuple<std::string, double, double, std::optional<double>>;
-
-/// With the GIL released, Python threads could reach one sketch together.
-struct SharedSketch {
-  explicit SharedSketch(Sketch from) : sketch(std::move(from)) {}
-
-  template <class Work>
-  auto use(Work work) {
-    const nb::gil_scoped_release unlocked;
-    const std::scoped_lock guard(mutex);
-    return work(sketch);
-  }
-  Sketch copy() {
-    return use([](const Sketch& own) { return own; });
-  }
-
-  Sketch sketch;
-  std::mutex mutex;
-};
+using SharedSketch = Shared<Sketch>;
 
 Sketch make_sketch(const std::vector<ColumnTuple>& columns, std::string_view method,
                    std::string_view memory, std::uint64_t seed) {
@@ -124,31 +107,16 @@ auto declaration_of(SharedSketch& shared) {
   });
 }
 
-nb::bytes bytes_of(SharedSketch& shared) {
-  const std::string bytes = shared.use([](const Sketch& sketch) { return sketch.to_bytes(); });
-  return nb::bytes(bytes.data(), bytes.size());
-}
-
 void bind_sketch(nb::module_& module) {
-  nb::class_<SharedSketch>(module, "Sketch")
+  bind_shared<Sketch>(module, "Sketch")
       .def("__init__",
            [](SharedSketch* self, const std::vector<ColumnTuple>& columns, std::string_view method,
               std::string_view memory, std::uint64_t seed) {
              new (self) SharedSketch(make_sketch(columns, method, memory, seed));
            })
       .def("update", update, nb::arg("table"), nb::arg("weights").none())
-      .def("merge",
-           [](SharedSketch& self, SharedSketch& other) {
-             // A copy, so that no thread holds two locks.
-             const Sketch theirs = other.copy();
-             self.use([&](Sketch& sketch) { sketch.merge(theirs); });
-           })
       .def("info", info_of)
       .def("declaration", declaration_of)
-      .def("set_threads",
-           [](SharedSketch& self, int threads) {
-             self.use([&](Sketch& sketch) { sketch.set_threads(threads); });
-           })
       .def("density",
            [](SharedSketch& self) {
              return self.use([](const Sketch& sketch) { return sketch.density(); });
@@ -159,14 +127,9 @@ void bind_sketch(nb::module_& module) {
                frozen ? sketch.frozen().save(path) : sketch.save(path);
              });
            })
-      .def_static("load",
-                  [](const std::filesystem::path& path) {
-                    const nb::gil_scoped_release unlocked;
-                    return std::make_unique<SharedSketch>(Sketch::load(path));
-                  })
-      .def("__getstate__", bytes_of)
-      .def("__setstate__", [](SharedSketch& self, const nb::bytes& bytes) {
-        new (&self) SharedSketch(Sketch::from_bytes({bytes.c_str(), bytes.size()}));
+      .def_static("load", [](const std::filesystem::path& path) {
+        const nb::gil_scoped_release unlocked;
+        return std::make_unique<SharedSketch>(Sketch::load(path));
       });
 }
 
@@ -224,5 +187,6 @@ NB_MODULE(_core, module) {
       .def("select", &Table::select);
   bind_sketch(module);
   bind_density(module);
+  bind_mixture(module);
   bind_sampler(module);
 }

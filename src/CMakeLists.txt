@@ -42,6 +42,8 @@ add_library(densketch STATIC
   estimate/mixture/kernels.cpp
   estimate/mixture/mixture.cpp
   estimate/mixture/pca.cpp
+  estimate/mixture/pooled.cpp
+  estimate/mixture/reduce.cpp
   estimate/mixture/standard_rows.cpp
   estimate/model.cpp
   estimate/shrinkage.cpp
@@ -57,6 +59,9 @@ add_library(densketch STATIC
   analysis/thinning.cpp
   api/arrow_stream.cpp
   api/density.cpp
+  api/fitted_mixture.cpp
+  api/mixture.cpp
+  api/mixture_checks.cpp
   api/options.cpp
   api/sample.cpp
   api/sketch.cpp

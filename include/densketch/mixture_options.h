@@ -18,7 +18,7 @@ enum class Covariance : std::uint8_t {
 
 /// How the first means are chosen.
 enum class Seeding : std::uint8_t {
-  /// k-means, from k-means++ centres.
+  /// k-means, from k-means++ centres. It finds more clusters than are wanted, and joins some.
   k_means,
   /// The k-means++ centres as they are.
   k_means_plus_plus,

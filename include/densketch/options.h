@@ -37,6 +37,8 @@ enum class Method : std::uint8_t {
   automatic,
   wavelet,
   copula,
+  /// A Gaussian mixture, with its components chosen by BIC.
+  mixture,
 };
 
 struct Options {
@@ -48,7 +50,7 @@ struct Options {
   std::uint64_t seed = 0;
 };
 
-/// "auto", "wavelet" or "copula", and back.
+/// "auto", "wavelet", "copula" or "mixture", and back.
 Method parse_method(std::string_view name);
 std::string_view name_of(Method method);
 

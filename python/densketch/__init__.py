@@ -2,6 +2,16 @@
 
 from ._core import Error, __version__
 from ._density import Density, LeftOutWarning, load
+from ._mixture import GaussianMixture
 from ._sampler import Sampler, subsample
 
-__all__ = ["Density", "Error", "LeftOutWarning", "Sampler", "__version__", "load", "subsample"]
+__all__ = [
+    "Density",
+    "Error",
+    "GaussianMixture",
+    "LeftOutWarning",
+    "Sampler",
+    "__version__",
+    "load",
+    "subsample",
+]

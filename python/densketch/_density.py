@@ -28,8 +28,9 @@ class Density:
 
     Parameters
     ----------
-    method : "auto", "wavelet" or "copula"
-        "auto" is "wavelet" up to four columns, and "copula" above.
+    method : "auto", "wavelet", "copula" or "mixture"
+        "auto" is "wavelet" up to four columns, and "copula" above. "mixture" is a Gaussian
+        mixture, which follows neither bounds nor point masses.
     bounds : (low, high), one pair for each column, or a dict of pairs by column
         The density is zero outside them. None leaves a side open.
     step : a number, one for each column, or a dict by column

@@ -11,7 +11,7 @@ namespace densketch {
 namespace {
 
 /// In the order of `Method`.
-constexpr std::array<std::string_view, 3> method_names = {"auto", "wavelet", "copula"};
+constexpr std::array<std::string_view, 4> method_names = {"auto", "wavelet", "copula", "mixture"};
 
 }  // namespace
 

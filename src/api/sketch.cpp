@@ -58,7 +58,7 @@ Sketch::State::State(std::vector<ColumnSpec> specs, const Options& chosen)
   check(columns, options.method);
   tally.columns.resize(columns.size());
   summary.emplace(columns, options.memory, options.seed,
-                  options.method == Method::wavelet && columns.size() > 1);
+                  Model::needs(options.method, columns.size()));
 }
 
 Summary& Sketch::State::live_summary(std::string_view action) {
@@ -113,7 +113,8 @@ void Sketch::merge(const Sketch& other) {
   Summary& summary = state_->live_summary("merged");
   const Summary& theirs = other.state_->live_summary("merged");
   check_mergeable(columns(), other.columns());
-  if (columns().size() > 1 && options().method != other.options().method) {
+  if (Model::needs(options().method, columns().size()) !=
+      Model::needs(other.options().method, columns().size())) {
     throw Error("cannot merge a " + std::string(name_of(other.options().method)) +
                 " sketch into a " + std::string(name_of(options().method)) + " one");
   }
@@ -163,7 +164,8 @@ Density Sketch::density() const {
     }
     with_threads(options().threads, [&] {
       std::optional<Summary> spare;
-      state_->model = std::make_shared<Model>(state_->settled(spare), state_->tally, columns());
+      state_->model =
+          std::make_shared<Model>(state_->settled(spare), state_->tally, columns(), options());
     });
   }
   return {state_->model, options().threads};

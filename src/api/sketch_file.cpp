@@ -26,7 +26,7 @@ struct Declaration {
   template <class Archive>
   void fields(Archive& archive) {
     archive(options.method, options.memory, options.seed, columns);
-    archive.require(options.method == Method::wavelet || options.method == Method::copula);
+    archive.require(options.method >= Method::wavelet && options.method <= Method::mixture);
   }
 };
 

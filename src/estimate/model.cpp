@@ -1,9 +1,12 @@
 #include "estimate/model.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/threads.h"
 #include "estimate/duplicates.h"
+#include "estimate/mixture/fit.h"
+#include "estimate/mixture/pooled.h"
 
 namespace densketch {
 namespace {
@@ -13,7 +16,13 @@ constexpr std::size_t point_grain = 8 * block_rows;
 
 }  // namespace
 
-Model::Model(const Summary& summary, const Tally& tally, std::span<const ColumnSpec> columns)
+Needs Model::needs(Method method, std::size_t columns) {
+  return {.joint_grid = method == Method::wavelet && columns > 1,
+          .pool_rows = method == Method::mixture ? pool_rows_for({}, columns) : 0};
+}
+
+Model::Model(const Summary& summary, const Tally& tally, std::span<const ColumnSpec> columns,
+             const Options& options)
     : marginals_(columns.size()) {
   const Pool& pool = summary.pool();
   std::vector<double> copies(columns.size(), infinity);
@@ -29,13 +38,20 @@ Model::Model(const Summary& summary, const Tally& tally, std::span<const ColumnS
     copies[j] = found.value_or(infinity);
     marginals_[j] = Marginal(grid, found.value_or(1), tally.columns[j], columns[j].bounds, sample);
   });
-  if (summary.joint() != nullptr) {
+  if (options.method == Method::mixture) {
+    mixture_ = mixture_of(summary, marginals_, options.seed);
+  } else if (summary.joint() != nullptr) {
     // A row is a duplicate only if each of its values is.
     const double least_copies = std::ranges::min(copies);
     joint_.emplace(*summary.joint(), least_copies < infinity ? least_copies : 1, marginals_);
   } else if (columns.size() > 1) {
     copula_.emplace(pool.weighted_rows(), marginals_);
   }
+}
+
+std::size_t Model::rank() const {
+  if (mixture_) return mixture_->width();
+  return joint_ ? joint_->rank() : copula_ ? copula_->rank() : 1;
 }
 
 void Model::evaluate(const Block& points, Scale scale, double* out) const {
@@ -49,6 +65,13 @@ void Model::evaluate(const Block& points, Scale scale, double* out) const {
 }
 
 void Model::evaluate(const Batch& points, Scale scale, double* out) const {
+  if (mixture_) {
+    mixture_->evaluate(points, [&](const Mixture::Posterior& part) {
+      std::ranges::transform(part.log_densities, out + part.first_row,
+                             [&](double log) { return scale == Scale::log ? log : std::exp(log); });
+    });
+    return;
+  }
   for_ranges(points.rows, point_grain, [&](std::size_t begin, std::size_t end) {
     BlockArray<double> densities{};
     BlockReader(points).for_each(begin, end, [&](const Block& block, std::size_t first) {
@@ -78,12 +101,13 @@ void Model::evaluate(const Axes& grid, double* out) const {
 }
 
 Interval Model::view(std::size_t column) const {
-  // A sheared column's mass does not end where its marginal's does.
-  return marginals_[column].view(!joint_ || !joint_->is_sheared(column));
+  // The mass of a mixture or of a sheared column does not end where the marginal's does.
+  return marginals_[column].view(!mixture_ && !(joint_ && joint_->is_sheared(column)));
 }
 
 std::size_t Model::bytes() const {
-  std::size_t total = (joint_ ? joint_->bytes() : 0) + (copula_ ? copula_->bytes() : 0);
+  std::size_t total = (joint_ ? joint_->bytes() : 0) + (copula_ ? copula_->bytes() : 0) +
+                      (mixture_ ? mixture_->bytes() : 0);
   for (const Marginal& marginal : marginals_) total += marginal.bytes();
   return total;
 }

@@ -31,23 +31,36 @@ constexpr std::array<Tier, 6> tiers = {{{0, {72, 24, 14}},
                                         {500'000, {520, 66, 33}},
                                         {20'000'000, {744, 92, 47}}}};
 
+/// The pool keeps a key, a position and a weight with each row.
+double bytes_per_pool_row(std::size_t columns) {
+  return sizeof(double) * Pool::slack * real(columns + 3);
+}
+
+void require_memory(std::size_t memory, std::size_t columns, double least) {
+  if (real(memory) >= least) return;
+  throw Error("memory: " + std::to_string(memory) + " bytes are too few; " +
+              std::to_string(columns) + (columns == 1 ? " column needs" : " columns need") +
+              " at least " + std::to_string(std::lround(std::ceil(least / 1000))) + "kB");
+}
+
 }  // namespace
 
-Budget::Budget(std::size_t memory, std::size_t columns, bool has_joint_grid) : columns(columns) {
+std::size_t pool_rows_within(std::size_t memory, std::size_t columns, std::size_t wanted) {
+  require_memory(memory, columns, least_pool_rows * bytes_per_pool_row(columns));
+  return std::min(wanted, static_cast<std::size_t>(real(memory) / bytes_per_pool_row(columns)));
+}
+
+Budget::Budget(std::size_t memory, std::size_t columns, Needs needs) : columns(columns) {
   // The joint grid may take half. Of the rest, the pending rows take half, and the pool and the
-  // marginal grids a quarter each. The pool keeps a key, a position and a weight with each row.
+  // marginal grids a quarter each.
   const double width = real(columns);
-  const double per_quarter = sizeof(double) * (has_joint_grid ? 8 : 4);
-  const double per_pool_row = per_quarter * Pool::slack * (width + 3);
+  const double per_quarter = sizeof(double) * (needs.joint_grid ? 8 : 4);
+  const double per_pool_row = per_quarter / sizeof(double) * bytes_per_pool_row(columns);
   const double per_joint_entry = sizeof(double) * 2 * 1.1;  // With room for the padding.
   double least = least_pool_rows * per_pool_row;
-  if (has_joint_grid)
+  if (needs.joint_grid)
     least = std::max(least, per_joint_entry * std::pow(least_joint_extent, width));
-  if (real(memory) < least) {
-    throw Error("memory: " + std::to_string(memory) + " bytes are too few; " +
-                std::to_string(columns) + (columns == 1 ? " column needs" : " columns need") +
-                " at least " + std::to_string(std::lround(std::ceil(least / 1000))) + "kB");
-  }
+  require_memory(memory, columns, least);
 
   const auto share = [&](double bytes_each, std::size_t most) {
     return static_cast<std::size_t>(std::min(real(memory) / bytes_each, real(most)));
@@ -55,7 +68,12 @@ Budget::Budget(std::size_t memory, std::size_t columns, bool has_joint_grid) : c
   pool_rows = share(per_pool_row, most_pool_rows);
   pending_rows = share(per_quarter / 2 * (width + 1), most_pending_rows);
   marginal_nodes = share(per_quarter * width, Axis::max_nodes + max_atoms + 1) - max_atoms - 1;
-  if (!has_joint_grid) return;
+  if (needs.pool_rows > 0) {
+    const std::size_t others =
+        pending_rows * (columns + 1) + (marginal_nodes + max_atoms + 1) * columns;
+    pool_rows = pool_rows_within(memory - others * sizeof(double), columns, needs.pool_rows);
+  }
+  if (!needs.joint_grid) return;
   const double entries = std::min(real(memory) / per_joint_entry, 1e9);
   const auto extent = static_cast<std::size_t>(std::pow(entries, 1 / width) + 1e-9);
   joint_slots = std::min(12 - 2 * columns, extent / 6);

@@ -24,10 +24,10 @@ double total_weight(const Tally& tally) {
 }  // namespace
 
 Summary::Summary(std::vector<ColumnSpec> columns, std::size_t memory, std::uint64_t seed,
-                 bool joint)
+                 Needs needs)
     : columns_(std::move(columns)),
       memory_(memory),
-      joint_(joint),
+      needs_(needs),
       most_pending_(budget().pending_rows),
       pending_(columns_.size()),
       pool_(columns_.size(), budget().pool_rows, seed) {}
@@ -106,7 +106,7 @@ void Summary::review(const Tally& tally) {
   std::vector<Frame> frames(columns_.size());
   for_each_task(frames.size(),
                 [&](std::size_t j) { frames[j] = place_marginal(evidence, j, current(j)); });
-  if (joint_) frames.push_back(place_joint(evidence, frames, current(frames.size())));
+  if (needs_.joint_grid) frames.push_back(place_joint(evidence, frames, current(frames.size())));
 
   std::vector<Interval> known;
   for (std::size_t j = 0; j < columns_.size(); ++j) {
@@ -172,7 +172,7 @@ bool Summary::is_consistent() const {
   const std::size_t width = columns_.size();
   if (pending_.columns.size() != width || pool_.rows().columns.size() != width) return false;
   if (strains_.size() != grids_.size()) return false;
-  if (has_grids() && grids_.size() != width + (joint_ ? 1 : 0)) return false;
+  if (has_grids() && grids_.size() != width + (needs_.joint_grid ? 1 : 0)) return false;
   for (std::size_t i = 0; i < grids_.size(); ++i) {
     const Frame& frame = grids_[i].frame();
     if (frame.rank() != (i < width ? 1 : width)) return false;

@@ -20,7 +20,7 @@ namespace densketch {
 class Summary {
  public:
   Summary() = default;
-  Summary(std::vector<ColumnSpec> columns, std::size_t memory, std::uint64_t seed, bool joint);
+  Summary(std::vector<ColumnSpec> columns, std::size_t memory, std::uint64_t seed, Needs needs);
 
   /// The batch must already be in `tally`, which covers the whole stream.
   void add(const Batch& rows, const Tally& tally);
@@ -33,7 +33,7 @@ class Summary {
 
   std::span<const Grid> marginals() const { return {grids_.data(), columns_.size()}; }
   /// Null if there is none.
-  const Grid* joint() const { return joint_ ? &grids_.back() : nullptr; }
+  const Grid* joint() const { return needs_.joint_grid ? &grids_.back() : nullptr; }
   const Pool& pool() const { return pool_; }
   std::size_t held_rows() const { return pool_.rows().size() + pending_.size(); }
   std::size_t bytes() const;
@@ -46,7 +46,7 @@ class Summary {
   }
 
  private:
-  Budget budget() const { return {memory_, columns_.size(), joint_}; }
+  Budget budget() const { return {memory_, columns_.size(), needs_}; }
   void absorb(std::span<const Batch> batches, const Tally& tally);
   bool needs_review(const Tally& tally);
   /// Chooses every frame afresh, and moves the grids onto those that changed.
@@ -57,7 +57,7 @@ class Summary {
 
   std::vector<ColumnSpec> columns_;
   std::size_t memory_ = 0;
-  bool joint_ = false;
+  Needs needs_;
   std::size_t most_pending_ = 0;
 
   Rows pending_;

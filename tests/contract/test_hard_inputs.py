@@ -72,6 +72,7 @@ def test_two_scales(fit, r):
     assert density.pdf([0, 10]) == approx([19.9, 0.2], rel=0.07)
 
 
+@pytest.mark.shape
 @pytest.mark.parametrize(
     ("law", "rows"),
     [(stats.cauchy(), 10**4), (stats.lognorm(2), 10**5), (stats.pareto(0.5), 10**5)],
@@ -82,6 +83,7 @@ def test_heavy_tails(fit, r, law, rows):
     assert distance(density.pdf, law.pdf, law.rvs(5000, random_state=r)) < 3.5 / rows**0.45
 
 
+@pytest.mark.shape
 @pytest.mark.parametrize("rows", [10**4, 10**5])
 def test_a_bound(fit, r, rows):
     x = r.exponential(size=rows)
@@ -97,12 +99,14 @@ def test_a_bound(fit, r, rows):
     assert total_mass(declared) == approx(1, abs=1e-3)
 
 
+@pytest.mark.shape
 def test_walls_are_found_anywhere(fit, r):
     density = fit(r.uniform(-7, -5, 10**4))
     assert density.pdf([-6.995, -5.005]) == approx([0.5, 0.5], abs=0.04)
     assert density.pdf([-7.01, -4.99]).max() < 0.01
 
 
+@pytest.mark.shape
 def test_mostly_zeros(fit, r):
     x = np.where(r.random(9999) < 0.8, 0, r.lognormal(size=9999))
     density = fit(x)
@@ -135,6 +139,7 @@ def test_a_declared_step(fit, r):
     assert fit(np.tile(x, 100), step=0).pdf(0.0) > 10
 
 
+@pytest.mark.shape
 @pytest.mark.parametrize(("mean", "unit"), [(3, 1), (0.2, 1), (40, 1), (3, 5), (3, 0.5)])
 def test_counts(fit, r, mean, unit):
     x = unit * r.poisson(mean, 10**5)
@@ -149,6 +154,7 @@ def test_counts(fit, r, mean, unit):
     assert (density.quantile(density.cdf(quantiles)) == quantiles).all()
 
 
+@pytest.mark.shape
 @pytest.mark.parametrize("clusters", [5, 20, 50])
 def test_far_clusters(fit, r, clusters):
     density = fit(r.normal(size=10**5) + 1e6 * r.integers(0, clusters, 10**5))
@@ -157,6 +163,7 @@ def test_far_clusters(fit, r, clusters):
         assert heights == approx(stats.norm.pdf(offset), rel=0.025 * clusters**0.5)
 
 
+@pytest.mark.shape
 @pytest.mark.parametrize("late_rows", [200_000, 20_000])
 def test_late_structure(fit, r, late_rows):
     density = fit(np.r_[r.normal(size=800_000), r.normal(1, 1e-4, late_rows)])
@@ -275,10 +282,11 @@ def test_inverse(fit, r, law, rows):
     assert density.quantile([0, 1]).tolist() == [x.min(), x.max()]
 
 
-def test_wide(r):
+@pytest.mark.parametrize("choice", ["auto", "mixture"])
+def test_wide(r, choice):
     covariance = 0.5 * np.eye(16) + 0.5
     truth = stats.multivariate_normal(cov=covariance)
-    density = dsk.Density(memory="1MB").fit(truth.rvs(400, random_state=r))
+    density = dsk.Density(choice, memory="1MB").fit(truth.rvs(400, random_state=r))
     assert density.info()["memory"] <= 10**6
     fresh = truth.rvs(2000, random_state=r)
     assert density.logpdf(fresh).mean() > truth.logpdf(fresh).mean() - 1

@@ -66,10 +66,14 @@ def test_grid_is_the_pdf_at_its_points(new, r, columns):
     assert np.log(values.ravel()) == approx(density.logpdf(points_of(axes)), abs=1e-4)
 
 
-def test_cdf_is_the_integral_of_pdf(new, r):
+def test_cdf_is_the_integral_of_pdf(new, method, r):
     density = new().fit(r.gamma(2, size=5000))
     axis = np.linspace(0.2, 7, 20_001)
-    assert np.diff(density.cdf(axis[[0, -1]])) == approx(np.trapezoid(density.pdf(axis), axis))
+    # A mixture's cdf comes from the column's own grid, so the two agree only as estimates do.
+    expected = approx(
+        np.trapezoid(density.pdf(axis), axis), abs=1e-2 if method == "mixture" else 1e-6
+    )
+    assert np.diff(density.cdf(axis[[0, -1]])) == expected
 
 
 def test_every_row_is_accounted_for(new, r):
@@ -110,7 +114,7 @@ def test_memory_is_fixed_by_the_budget(new, r, columns, budget):
 
 @pytest.mark.parametrize("columns", [1, 2, 3, 4])
 @pytest.mark.parametrize("arrangement", ["batches", "sorted", "shards", "sorted shards"])
-def test_arrangement_matters_less_than_sampling_error(new, r, columns, arrangement):
+def test_arrangement_matters_less_than_sampling_error(new, method, r, columns, arrangement):
     truth = correlated(columns)
     x, draws = draw(truth, 300_000, r), draw(truth, 5000, r)
     reference = new().fit(x)
@@ -124,9 +128,11 @@ def test_arrangement_matters_less_than_sampling_error(new, r, columns, arrangeme
         for batch in np.array_split(x, 70):
             density.partial_fit(batch)
     assert density.info()["rows"] == len(x)
-    # Two independent samples' densities lie this far apart.
-    sampling_error = distance(new().fit(draw(truth, len(x), r)).pdf, reference.pdf, draws)
-    pooled = density.info()["method"] == "copula" and columns > 1
+    # Two independent samples' densities lie this far apart. With a mixture's few parameters, one
+    # such distance is too noisy to judge by.
+    others = [new().fit(draw(truth, len(x), r)) for _ in range(3 if method == "mixture" else 1)]
+    sampling_error = np.mean([distance(other.pdf, reference.pdf, draws) for other in others])
+    pooled = method == "mixture" or (method == "copula" and columns > 1)
     allowance = 2.5 if pooled else 1  # Another pool is another sample.
     assert distance(density.pdf, reference.pdf, draws) < allowance * sampling_error
 

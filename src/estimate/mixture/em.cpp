@@ -44,9 +44,9 @@ void add_ridge(const StandardRows& points, const MixtureOptions& options, Gaussi
   const double share = options.covariance == Covariance::tied ? 1 : gaussian.weight;
   const double automatic = automatic_ridge(gaussian, share * points.total_weight());
   for (std::size_t j = 0; j < points.width(); ++j) {
-    const double scale = points.units()[j].scale;
+    const Unit unit = points.units()[j];
     gaussian.variance(j) +=
-        options.ridge ? std::min(*options.ridge / scale / scale, Unit::farthest) : automatic;
+        options.ridge ? standard_covariance(*options.ridge, unit, unit) : automatic;
   }
 }
 

@@ -9,6 +9,7 @@
 #include "base/threads.h"
 #include "estimate/mixture/em.h"
 #include "estimate/mixture/k_means.h"
+#include "estimate/mixture/reduce.h"
 
 namespace densketch {
 namespace {
@@ -21,6 +22,8 @@ constexpr std::size_t trial_iterations = 20;
 constexpr double trial_tolerance = 1e-3;
 /// The search for the number of components climbs until this many steps have not bettered BIC.
 constexpr std::size_t patience = 2;
+/// Small mixtures are cheap to fit, and a pool of this size lets them find small clusters too.
+constexpr std::size_t least_pool_rows = 32768;
 
 struct Candidate {
   Gaussians gaussians;
@@ -45,6 +48,17 @@ Gaussians given_start(const StandardRows& points, const MixtureOptions& options)
   return Gaussians(std::move(given));
 }
 
+/// k-means may put two centres in one cluster and one between two others, which EM cannot undo.
+/// With centres to spare it misses no cluster, and the pieces are then joined.
+std::vector<Gaussian> clusters_from(const StandardRows& points, std::size_t count,
+                                    std::size_t spare, const MixtureOptions& options,
+                                    Random random) {
+  const Centres centres = choose_centres(points, count + spare, options.seeding, random);
+  std::vector<Gaussian> clusters = clusters_round(points, centres, options);
+  if (spare == 0) return clusters;
+  return em_step(points, Gaussians(reduced(std::move(clusters), count)), options).components;
+}
+
 Gaussians best_start(const StandardRows& all, std::size_t components,
                      const MixtureOptions& options) {
   Random random(options.seed, components);
@@ -59,8 +73,10 @@ Gaussians best_start(const StandardRows& all, std::size_t components,
   const std::uint64_t seed = random.bits();
   std::vector<Candidate> trials(components == 1 ? 1 : options.starts);
   for_each_task(trials.size(), [&](std::size_t i) {
-    const Centres centres = choose_centres(points, components, options.seeding, Random(seed, i));
-    std::vector<Gaussian> clusters = clusters_round(points, centres, options);
+    const bool has_spare = options.seeding == Seeding::k_means && components > 1;
+    const std::size_t spare = has_spare ? components * (trials.size() - i) / trials.size() : 0;
+    std::vector<Gaussian> clusters =
+        clusters_from(points, components, spare, options, Random(seed, i));
     overwrite(clusters, options.start, points.units());
     trials[i] = improved(points, brief, Gaussians(std::move(clusters)));
   });
@@ -84,9 +100,8 @@ Candidate fit_by_bic(const StandardRows& points, const MixtureOptions& options) 
   Candidate best;
   const auto betters = [&](std::size_t components) {
     Candidate next = fit_with(points, components, options);
-    tried[components] =
-        real(parameter_count(options.covariance, components, points.width())) * std::log(rows) -
-        2 * rows * next.log_likelihood;
+    tried[components] = bic(parameter_count(options.covariance, components, points.width()), rows,
+                            next.log_likelihood);
     if (components > 1 && tried[components] >= tried[best.gaussians.size()]) return false;
     best = std::move(next);
     return true;
@@ -107,6 +122,17 @@ Candidate fit_by_bic(const StandardRows& points, const MixtureOptions& options) 
 }
 
 }  // namespace
+
+std::size_t pool_rows_for(const MixtureOptions& options, std::size_t width) {
+  const std::size_t components =
+      options.components > 0 ? options.components : options.max_components;
+  return std::max(least_pool_rows,
+                  rows_per_parameter * parameter_count(options.covariance, components, width));
+}
+
+double bic(std::size_t parameters, double rows, double mean_log_likelihood) {
+  return real(parameters) * std::log(rows) - 2 * rows * mean_log_likelihood;
+}
 
 MixtureFit fit_mixture(const Batch& rows, const MixtureOptions& options) {
   const StandardRows points(rows, options.covariance == Covariance::spherical);

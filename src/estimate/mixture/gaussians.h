@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "base/random.h"
@@ -26,6 +27,10 @@ struct Gaussian {
   bool is_diagonal() const { return covariance.size() == mean.size(); }
   double& variance(std::size_t column) {
     return covariance[is_diagonal() ? column : column * (mean.size() + 1)];
+  }
+  /// The row and the column that an entry of `covariance` lies in.
+  std::pair<std::size_t, std::size_t> place_of(std::size_t entry) const {
+    return {is_diagonal() ? entry : entry / mean.size(), entry % mean.size()};
   }
 
   template <class Archive>

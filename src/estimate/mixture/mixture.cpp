@@ -12,13 +12,6 @@ namespace {
 /// The fewest rows that are worth a thread of their own.
 constexpr std::size_t row_grain = 16 * chunk_rows;
 
-/// The scales of the row and of the column that an entry of a covariance lies in.
-std::pair<double, double> scales_at(const Gaussian& gaussian, std::size_t entry,
-                                    std::span<const Unit> units) {
-  const std::size_t row = gaussian.is_diagonal() ? entry : entry / units.size();
-  return {units[row].scale, units[entry % units.size()].scale};
-}
-
 }  // namespace
 
 Mixture::Mixture(std::vector<Unit> units, Gaussians gaussians)
@@ -70,8 +63,9 @@ MixtureParameters Mixture::parameters() const {
       all.means.push_back(units_[j].original(gaussian.mean[j]));
     }
     for (std::size_t entry = 0; entry < gaussian.covariance.size(); ++entry) {
-      const auto [down, across] = scales_at(gaussian, entry, units_);
-      all.covariances.push_back(gaussian.covariance[entry] * down * across);
+      const auto [row, column] = gaussian.place_of(entry);
+      all.covariances.push_back(gaussian.covariance[entry] * units_[row].scale *
+                                units_[column].scale);
     }
   }
   return all;
@@ -102,9 +96,9 @@ void overwrite(std::vector<Gaussian>& components, const MixtureParameters& given
     }
     const std::size_t entries = given.covariances.size() / components.size();
     for (std::size_t entry = 0; entry < entries; ++entry) {
-      const auto [down, across] = scales_at(gaussian, entry, units);
-      gaussian.covariance[entry] = std::clamp(
-          given.covariances[k * entries + entry] / down / across, -Unit::farthest, Unit::farthest);
+      const auto [row, column] = gaussian.place_of(entry);
+      const double value = given.covariances[k * entries + entry];
+      gaussian.covariance[entry] = standard_covariance(value, units[row], units[column]);
     }
   }
 }

@@ -15,10 +15,10 @@ namespace {
 constexpr std::size_t quartile_rows = 4096;
 /// The distance between a normal distribution's quartiles, in deviations.
 constexpr double normal_quartile_gap = 1.349;
-/// A scale is at least this share of the farthest value's distance, so that sums of squares are
-/// finite; and at least the second, so that its inverse is.
-constexpr double least_relative_scale = 1e-100;
+/// The inverse of a scale must be finite.
 constexpr double least_scale = 1e-300;
+/// From here on every double is a whole number, so being one means nothing.
+constexpr double largest_count = 0x1p52;
 
 std::vector<std::size_t> weighted_rows(const Batch& rows) {
   std::vector<std::size_t> picked(rows.rows);
@@ -30,6 +30,11 @@ std::vector<std::size_t> weighted_rows(const Batch& rows) {
 }
 
 }  // namespace
+
+double standard_covariance(double covariance, Unit first, Unit second) {
+  constexpr double largest = Unit::farthest * Unit::farthest;
+  return std::clamp(covariance / first.scale / second.scale, -largest, largest);
+}
 
 double log_volume(std::span<const Unit> units) {
   double sum = 0;
@@ -84,24 +89,24 @@ Unit StandardRows::unit_of(std::size_t column) {
   }
   sort_values(sorted);
   const std::size_t last = sorted.size() - 1;
-  const double centre = std::midpoint(sorted[last / 2], sorted[last - last / 2]);
-  double scale = (sorted[last - last / 4] - sorted[last / 4]) / normal_quartile_gap;
+  const double lower = sorted[last / 4];
+  const double upper = sorted[last - last / 4];
+  const double centre = std::midpoint(lower, upper);
+  if (lower < upper) return {centre, std::max((upper - lower) / normal_quartile_gap, least_scale)};
 
-  double farthest = 0;
-  for_each_value(column, [&](double x) { farthest = std::max(farthest, std::abs(x - centre)); });
-  if (farthest == 0) {
-    scale = centre == 0 ? 1 : std::abs(centre);
-  } else if (scale == 0) {
-    double squares = 0;
-    for_each_value(column, [&](double x) { squares += std::pow((x - centre) / farthest, 2); });
-    scale = farthest * std::sqrt(squares / real(size_));
-  }
-  return {centre, std::max({scale, least_relative_scale * farthest, least_scale})};
+  double distance = 0;
+  for_each_value(column, [&](double x) { distance += std::abs(x - centre) / real(size_); });
+  const double size = centre == 0 ? 1 : std::abs(centre);
+  return {centre, std::max(distance > 0 ? distance : size, least_scale)};
 }
 
 void StandardRows::scale_weights() {
   double heaviest = 0;
-  for_each_value(width(), [&](double weight) { heaviest = std::max(heaviest, weight); });
+  bool counts = true;
+  for_each_value(width(), [&](double weight) {
+    heaviest = std::max(heaviest, weight);
+    counts = counts && weight == std::floor(weight) && weight < largest_count;
+  });
   double sum = 0;
   double squares = 0;
   for_each_value(width(), [&](double& weight) {
@@ -109,8 +114,9 @@ void StandardRows::scale_weights() {
     sum += weight;
     squares += weight * weight;
   });
-  for_each_value(width(), [&](double& weight) { weight *= sum / squares; });
-  total_weight_ = sum * sum / squares;
+  const double factor = counts ? heaviest : sum / squares;
+  for_each_value(width(), [&](double& weight) { weight *= factor; });
+  total_weight_ = sum * factor;
 }
 
 StandardRows StandardRows::sample(std::size_t count, Random random) const {

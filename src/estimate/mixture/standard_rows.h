@@ -18,7 +18,7 @@ inline constexpr std::size_t chunk_rows = 224;
 /// Takes a column to standard units, in which its bulk has centre 0 and spread near 1.
 struct Unit {
   /// Standard values stop here, so that a squared distance is always finite.
-  static constexpr double farthest = 1e120;
+  static constexpr double farthest = 1e100;
 
   double centre = 0;
   double scale = 1;
@@ -34,6 +34,9 @@ struct Unit {
     archive.require(scale > 0);
   }
 };
+
+/// A covariance of two columns, in their standard units.
+double standard_covariance(double covariance, Unit first, Unit second);
 
 /// What a log density in standard units exceeds that in the original ones by.
 double log_volume(std::span<const Unit> units);
@@ -52,7 +55,8 @@ class StandardRows {
   std::size_t size() const { return size_; }
   std::size_t width() const { return units_.size(); }
   const std::vector<Unit>& units() const { return units_; }
-  /// The weights are scaled to sum to Kish's effective number of rows, which this is.
+  /// How many rows' worth of evidence there is. Whole weights are counts of rows, and are left as
+  /// they are. Others are scaled to sum to Kish's effective size.
   double total_weight() const { return total_weight_; }
 
   std::size_t chunks() const { return (size_ + chunk_rows - 1) / chunk_rows; }
