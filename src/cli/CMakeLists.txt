@@ -13,11 +13,13 @@ add_executable(densketch_program
   options.cpp
   pdf.cpp
   progress.cpp
+  punctuation.cpp
   sample.cpp
   simulate.cpp
   summary.cpp
   table_output.cpp
   text_encoders.cpp
+  whole_text.cpp
 )
 set_target_properties(densketch_program PROPERTIES OUTPUT_NAME densketch)
 target_compile_definitions(densketch_program PRIVATE DENSKETCH_VERSION="${PROJECT_VERSION}")

@@ -107,7 +107,7 @@ std::vector<Option> with_input_options(std::vector<Option> options, input::Reque
   using Answer = std::pair<std::string_view, bool>;
   options.insert(
       options.end(),
-      {list("-c,--columns", "A,B", "The columns to read, by name or by position from 1",
+      {list("-c,--columns", "A,B", "The numeric columns to use, by name or by position from 1",
             request.columns),
        list("--missing", "VALUE", "Another spelling of a missing value, such as -200",
             request.missing),

@@ -45,6 +45,7 @@ input::KeptRows read_candidates(input::Table& table, Sampler& sampler) {
 void add_column(input::WholeTable& table, const std::string& wanted,
                 const std::vector<double>& numbers) {
   std::vector<std::string> names;
+  names.reserve(table.size());
   for (const input::WholeColumn& column : table) names.push_back(column.name);
   const std::string name = unused_name(wanted, names);
   if (name != wanted) {

@@ -9,6 +9,7 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "cli/text_encoders.h"
+#include "cli/whole_text.h"
 #include "densketch/error.h"
 #include "input/text.h"
 

@@ -17,9 +17,4 @@ input::Encoder<Batch> tsv_encoder(std::span<const input::Field> columns, input::
 input::Encoder<Batch> json_lines_encoder(std::span<const input::Field> columns,
                                          input::ByteSink sink);
 
-/// Whole tables. A cell's text is never altered, only quoted where it has to be.
-void write_csv(const input::WholeTable& table, const input::ByteSink& sink);
-void write_tsv(const input::WholeTable& table, const input::ByteSink& sink);
-void write_json_lines(const input::WholeTable& table, const input::ByteSink& sink);
-
 }  // namespace densketch::cli

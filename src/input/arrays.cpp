@@ -133,6 +133,7 @@ Scan TypedReader::scan_whole() {
 Unpacker TypedReader::unpacker() const {
   const auto decode = [](const Records& records, const std::vector<Field>& fields) {
     arrow::ArrayVector arrays;
+    arrays.reserve(fields.size());
     for (const Field& field : fields) arrays.push_back(records->columns()[field.position]);
     return chunk_of(arrays, records);
   };

@@ -80,6 +80,7 @@ class ParquetReader final : public TypedReader {
       if (shortest == columns.end() || shortest->rows_ahead() == 0) return std::nullopt;
       const std::int64_t rows = shortest->rows_ahead();
       arrow::ArrayVector arrays;
+      arrays.reserve(columns.size());
       for (ColumnStream& column : columns) arrays.push_back(column.next(rows));
       const auto batch = arrow::RecordBatch::Make(schema, rows, arrays);
       check(batch->Validate());

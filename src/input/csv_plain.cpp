@@ -4,6 +4,30 @@
 #include <charconv>
 
 namespace densketch::input {
+namespace {
+
+/// Unlike `std::count`, it counts in 32 bits, which doubles what a vector holds.
+std::uint32_t count_of(char wanted, std::string_view text) {
+  std::uint32_t count = 0;
+  for (const char letter : text) count += letter == wanted ? 1 : 0;
+  return count;
+}
+
+/// The delimiters within a line's quotes, or nothing if a quote is left open or starts in mid-cell.
+std::optional<std::uint32_t> quoted_delimiters(std::string_view line, char delimiter) {
+  std::uint32_t count = 0;
+  for (std::size_t open = line.find('"'); open != std::string_view::npos;) {
+    const std::size_t close = line.find('"', open + 1);
+    // A doubled quote counts as one that closes and one that opens.
+    const bool may_open = open == 0 || line[open - 1] == delimiter || line[open - 1] == '"';
+    if (!may_open || close == std::string_view::npos) return std::nullopt;
+    count += count_of(delimiter, line.substr(open, close - open));
+    open = line.find('"', close + 1);
+  }
+  return count;
+}
+
+}  // namespace
 
 std::optional<Chunk> read_plain_rows(std::string_view text, const Dialect& dialect,
                                      const std::vector<Field>& fields) {
@@ -43,17 +67,19 @@ std::optional<Chunk> read_plain_rows(std::string_view text, const Dialect& diale
 
 std::optional<std::vector<std::size_t>> find_plain_rows(std::string_view text,
                                                         const Dialect& dialect) {
-  if (!text.ends_with('\n') || text.find('"') != std::string_view::npos) return std::nullopt;
+  if (!text.ends_with('\n')) return std::nullopt;
+  const bool has_quotes = dialect.quoting && text.find('"') != std::string_view::npos;
+  const bool has_returns = text.find('\r') != std::string_view::npos;
   std::vector<std::size_t> starts = {0};
-  std::size_t next_return = text.find('\r');
   for (std::size_t start = 0; start < text.size(); starts.push_back(start)) {
-    const std::size_t end = text.find('\n', start);
-    if (next_return < start) next_return = text.find('\r', start);
-    if (text[start] == '#' || start == end || text[start] == '\r' || next_return < end - 1)
+    std::string_view line = text.substr(start, text.find('\n', start) - start);
+    start += line.size() + 1;
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    if (line.empty() || line.starts_with('#')) return std::nullopt;
+    if (has_returns && line.find('\r') != std::string_view::npos) return std::nullopt;
+    const auto quoted = has_quotes ? quoted_delimiters(line, dialect.delimiter) : 0;
+    if (!quoted || count_of(dialect.delimiter, line) - *quoted + 1 != dialect.width)
       return std::nullopt;
-    std::uint32_t width = 1;
-    for (; start <= end; ++start) width += text[start] == dialect.delimiter ? 1 : 0;
-    if (width != dialect.width) return std::nullopt;
   }
   return starts;
 }

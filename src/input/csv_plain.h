@@ -14,7 +14,8 @@ namespace densketch::input {
 std::optional<Chunk> read_plain_rows(std::string_view text, const Dialect& dialect,
                                      const std::vector<Field>& fields);
 
-/// The like for `Reader::scan_whole`: where each row starts, and then where the last ends.
+/// The like for `Reader::scan_whole`, which allows quotes that close on their line. Gives where
+/// each row starts, and then where the last ends.
 std::optional<std::vector<std::size_t>> find_plain_rows(std::string_view text,
                                                         const Dialect& dialect);
 

@@ -37,6 +37,7 @@ Chunk find_rows(std::string text, const Dialect& dialect) {
     const std::size_t count = starts->size() - 1;
     auto keep = [text = std::move(text), starts = std::move(*starts)](auto rows) {
       std::vector<std::string_view> lines;
+      lines.reserve(rows.size());
       for (const std::size_t row : rows)
         lines.emplace_back(&text[starts[row]], &text[starts[row + 1]]);
       return records_of_text(lines);
@@ -46,6 +47,7 @@ Chunk find_rows(std::string text, const Dialect& dialect) {
   Chunk chunk = split_rows(std::move(text), dialect, all_fields(dialect));
   chunk.keep = [columns = std::exchange(chunk.columns, {}), dialect](auto rows) {
     std::vector<std::string> lines;
+    lines.reserve(rows.size());
     for (const std::size_t row : rows) lines.push_back(row_text(columns, row, dialect));
     return records_of_text({lines.begin(), lines.end()});
   };

@@ -130,6 +130,15 @@ struct SplitBlock {
   }
 };
 
+/// A lone quote that does not begin a cell cannot leave one open, whatever came before it. Looking
+/// at the last quote so spares most blocks a pass that only one thread could make.
+bool surely_ends_unquoted(std::string_view text, char delimiter) {
+  if (text.find('"') == std::string_view::npos) return true;
+  const std::size_t last = text.rfind('"');
+  const char before = last == 0 ? '\n' : text[last - 1];
+  return before != delimiter && before != '"' && before != '\n' && before != '\r';
+}
+
 }  // namespace
 
 void squeeze(std::string& text) {
@@ -162,7 +171,8 @@ bool is_empty_row(std::string_view line, char delimiter) {
 }
 
 std::size_t whole_rows(std::string_view text, const Dialect& dialect) {
-  if (!dialect.quoting || text.find('"') == std::string_view::npos) return whole_lines(text);
+  const std::string_view lines = text.substr(0, whole_lines(text));
+  if (!dialect.quoting || surely_ends_unquoted(lines, dialect.delimiter)) return lines.size();
   std::shared_ptr<arrow::Buffer> whole;
   std::shared_ptr<arrow::Buffer> rest;
   check(arrow::csv::MakeChunker(options_of(dialect))

@@ -1,6 +1,7 @@
 #include "input/encoders.h"
 
 #include <arrow/array/builder_primitive.h>
+#include <arrow/compute/cast.h>
 #include <arrow/io/compressed.h>
 #include <arrow/ipc/writer.h>
 #include <arrow/record_batch.h>
@@ -89,6 +90,15 @@ Records to_arrow(const WholeTable& table) {
   return arrow::RecordBatch::Make(arrow::schema(fields), arrays.front()->length(), arrays);
 }
 
+/// Polars keeps categories as string views, which Arrow cannot write to Parquet.
+std::shared_ptr<arrow::Array> without_viewed_categories(std::shared_ptr<arrow::Array> array) {
+  const auto* type =
+      array ? dynamic_cast<const arrow::DictionaryType*>(array->type().get()) : nullptr;
+  if (type == nullptr || type->value_type()->id() != arrow::Type::STRING_VIEW) return array;
+  return checked(arrow::compute::Cast(
+      *array, arrow::dictionary(type->index_type(), arrow::utf8(), type->ordered())));
+}
+
 template <class Writer>
 Encoder<Records> encoder_of(const std::shared_ptr<Writer>& writer) {
   return {[=](const Records& records) { check(writer->WriteRecordBatch(*records)); },
@@ -154,7 +164,9 @@ Encoder<Batch> arrow_encoder(std::span<const Field> columns, ByteSink sink) {
 }
 
 void write_parquet(const WholeTable& table, const ByteSink& sink) {
-  write_whole(open_parquet_writer, table, sink);
+  WholeTable writable = table;
+  for (WholeColumn& column : writable) column.array = without_viewed_categories(column.array);
+  write_whole(open_parquet_writer, writable, sink);
 }
 
 void write_arrow(const WholeTable& table, const ByteSink& sink) {

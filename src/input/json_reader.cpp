@@ -89,6 +89,7 @@ Chunk decode(Block block, const arrow::json::ParseOptions& options) {
   });
   chunk.keep = [text, lines](std::span<const std::size_t> rows) {
     std::vector<std::string_view> kept;
+    kept.reserve(rows.size());
     for (const std::size_t row : rows) kept.push_back(lines[row].text);
     return records_of_text(kept);
   };

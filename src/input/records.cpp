@@ -43,6 +43,7 @@ const arrow::LargeBinaryArray& texts_of(const Records& records) {
 
 Records take(const Records& records, std::span<const std::size_t> rows) {
   arrow::ArrayVector arrays;
+  arrays.reserve(records->columns().size());
   for (const auto& array : records->columns()) arrays.push_back(take(*array, rows));
   return arrow::RecordBatch::Make(records->schema(), std::ssize(rows), arrays);
 }

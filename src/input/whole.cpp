@@ -92,6 +92,7 @@ WholeTable joined(const std::vector<WholeTable>& tables) {
     }
   }
   WholeTable table;
+  table.reserve(names.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
     table.push_back(join_pieces(names[i], pieces[i], tables));
   }

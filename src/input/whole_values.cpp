@@ -3,6 +3,7 @@
 #include <arrow/array.h>
 #include <arrow/array/builder_binary.h>
 #include <arrow/array/builder_primitive.h>
+#include <arrow/buffer.h>
 #include <arrow/compute/cast.h>
 #include <arrow/extension_type.h>
 #include <arrow/scalar.h>
@@ -25,6 +26,26 @@ using Form = Value::Form;
 
 std::vector<Value> values_of(const arrow::Array& array);
 
+bool is_whole(std::string_view number) {
+  return trimmed(number).find_first_not_of("-0123456789") == std::string_view::npos;
+}
+
+/// As Arrow spells them, but with durations in seconds.
+std::shared_ptr<arrow::Array> texts_of(const arrow::Array& array) {
+  using arrow::compute::Cast;
+  if (array.type_id() != arrow::Type::DURATION) return checked(Cast(array, arrow::large_utf8()));
+  constexpr int digits = 19;
+  const int scale = 3 * static_cast<const arrow::DurationType&>(*array.type()).unit();
+  const auto ticks =
+      checked(Cast(*checked(array.View(arrow::int64())), arrow::decimal128(digits, 0)));
+  return texts_of(*checked(ticks->View(arrow::decimal128(digits, scale))));
+}
+
+std::string hexadecimal(const arrow::Array& array, std::int64_t row) {
+  const auto bytes = checked(array.GetScalar(row));
+  return static_cast<const arrow::BaseBinaryScalar&>(*bytes).value->ToHexString();
+}
+
 /// The JSON for one row of a column of lists, maps or structures.
 std::string nested_json(const arrow::Array& array, std::int64_t row) {
   std::vector<std::string> items;
@@ -44,6 +65,7 @@ std::vector<Value> values_of(const arrow::Array& array) {
   if (const auto* coded = dynamic_cast<const arrow::DictionaryArray*>(&array)) {
     const std::vector<Value> meanings = values_of(*coded->dictionary());
     std::vector<Value> values;
+    values.reserve(static_cast<std::size_t>(array.length()));
     for (std::int64_t row = 0; row < array.length(); ++row) {
       values.push_back(array.IsNull(row) ? Value{} : meanings[coded->GetValueIndex(row)]);
     }
@@ -61,14 +83,18 @@ std::vector<Value> values_of(const arrow::Array& array) {
   const Form form = is_nested || id == arrow::Type::BOOL ? Form::json
                     : is_number                          ? Form::number
                                                          : Form::string;
+  const bool is_bytes = id == arrow::Type::BINARY || id == arrow::Type::LARGE_BINARY ||
+                        id == arrow::Type::BINARY_VIEW || id == arrow::Type::FIXED_SIZE_BINARY;
   const auto texts = std::static_pointer_cast<arrow::LargeStringArray>(
-      is_nested ? nullptr
-                : checked(arrow::compute::Cast(array, arrow::large_utf8(),
-                                               arrow::compute::CastOptions::Unsafe())));
+      is_nested || is_bytes ? nullptr : texts_of(array));
   std::vector<Value> values(static_cast<std::size_t>(array.length()));
   for (std::int64_t row = 0; row < array.length(); ++row) {
     if (array.IsNull(row)) continue;
-    values[row] = {form, is_nested ? nested_json(array, row) : texts->GetString(row)};
+    values[row] = {form, is_nested  ? nested_json(array, row)
+                         : is_bytes ? hexadecimal(array, row)
+                                    : texts->GetString(row)};
+    // Or it would be read back as an integer.
+    if (arrow::is_floating(id) && is_whole(values[row].text)) values[row].text += ".0";
   }
   return values;
 }
@@ -93,8 +119,7 @@ std::optional<Number> number_in(const Value& value) {
 /// Nothing for a whole number so large that a double might not be the same one.
 std::optional<double> double_in(const Value& value) {
   const std::optional<double> number = number_in<double>(value);
-  const bool is_whole = trimmed(value.text).find_first_not_of("-0123456789") == std::string::npos;
-  return number && is_whole && std::abs(*number) >= 0x1p53 ? std::nullopt : number;
+  return number && is_whole(value.text) && std::abs(*number) >= 0x1p53 ? std::nullopt : number;
 }
 
 std::optional<bool> truth_in(const Value& value) {

@@ -26,11 +26,12 @@ def test_same_rows_as_python_from_any_source(method):
     frame.to_csv("all.csv", index=False)
     frame.to_parquet("all.parquet", row_group_size=9000)
     frame[:15_000].to_csv("head.csv", index=False, quoting=1)
-    frame[15_000:][["id", "y", "x"]].to_feather("tail.arrow")
+    frame[15_000:][["id", "y", "x"]].to_parquet("tail.parquet", index=False)
     expected = dsk.subsample(frame[["x", "y"]], 50, method, random_state=3).tolist()
 
     options = ("-n", 50, "--method", method, "--seed", 3)
-    for source in (["all.csv", "--threads", 1], ["all.parquet"], ["head.csv", "tail.arrow"], ["-"]):
+    files = (["all.csv", "--threads", 1], ["all.parquet"], ["head.csv", "tail.parquet"])
+    for source in (*files, ["-"]):
         sample = table("sample", *source, *options, stdin=Path("all.csv").read_bytes())
         assert rows_in(sample) == expected
         pd.testing.assert_frame_equal(sample, frame.iloc[expected].reset_index(drop=True))

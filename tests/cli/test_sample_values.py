@@ -4,6 +4,7 @@ import csv
 import datetime as dt
 import io
 import json
+import random
 from decimal import Decimal
 
 import pandas as pd
@@ -11,7 +12,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from program import assert_table, parse, refusal, run, table, write
-from pyarrow import feather
 
 ROWS = [
     ["note", "code", "price", "id", "time"],
@@ -53,6 +53,21 @@ def test_plain_lines_are_unchanged(line_end):
     assert everything(write(line_end.join(lines) + line_end)).splitlines() == lines
 
 
+@pytest.mark.parametrize("letters", ['ab,"', 'ab,"\n'])
+def test_quotes_across_many_blocks(letters):
+    rng = random.Random(0)
+    rows = [[str(row), "".join(rng.choices(letters, k=30)), "z"] for row in range(30_000)]
+    text = delimited([["row", "text", "end"], *rows])
+    chosen = cells(run("sample", write(text), "-n", 30_000)[0])
+    assert chosen[1:] == rows
+
+
+def test_a_quote_in_mid_cell_hides_no_delimiter():
+    out, told = run("sample", write('x,size\n1,a\n2,b\n3,5" by, 6"\n4,"c,d"\n'), "-n", 9)
+    assert cells(out)[1:] == [["1", "a"], ["2", "b"], ["4", "c,d"]]
+    assert "3 fields instead of 2" in told
+
+
 def test_one_column_keeps_its_missing_rows():
     assert cells(everything(write("x\n1\n\n3\n"))) == [["x"], ["1"], [""], ["3"]]
 
@@ -80,6 +95,15 @@ def test_cells_get_types_that_do_them_no_harm():
     assert objects(everything("table.csv", "--json")) == pa.table(expected).to_pylist()
 
 
+def write_arrow(rows, name):
+    with pa.ipc.new_file(name, rows.schema) as file:
+        file.write_table(rows, max_chunksize=4)
+
+
+def read_arrow(name):
+    return pa.ipc.open_file(name).read_all()
+
+
 def typed_table():
     moment = dt.datetime(2024, 1, 31, 13, 5, 9, 7, dt.UTC)
     columns = {
@@ -102,11 +126,24 @@ def typed_table():
 def test_types_survive(source):
     rows = pa.concat_tables([typed_table()] * 5)
     pq.write_table(rows, "in.parquet", row_group_size=4)
-    feather.write_feather(rows, "in.arrow", chunksize=4)
-    for name, read in (("out.parquet", pq.read_table), ("out.arrow", feather.read_table)):
+    write_arrow(rows, "in.arrow")
+    for name, read in (("out.parquet", pq.read_table), ("out.arrow", read_arrow)):
         everything(source, "-o", name)
         assert read(name).schema.equals(rows.schema)
         assert read(name).to_pylist() == rows.to_pylist()
+
+
+def test_categories_as_polars_keeps_them():
+    names = pa.array(["low", "high"], pa.string_view())
+    write_arrow(pa.table({"level": pa.DictionaryArray.from_arrays([1, 0], names)}), "in.arrow")
+    everything("in.arrow", "-o", "out.parquet")
+    assert pq.read_table("out.parquet")["level"].to_pylist() == ["high", "low"]
+
+
+def test_values_that_text_has_no_form_for():
+    columns = {"x": [2.0], "bytes": [b"\xff\0"], "wait": pa.array([1500], pa.duration("ms"))}
+    pq.write_table(pa.table(columns), "in.parquet")
+    assert everything("in.parquet") == "x,bytes,wait\n2.0,FF00,1.500\n"
 
 
 def test_typed_values_as_text():

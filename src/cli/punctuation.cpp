@@ -1,0 +1,42 @@
+#include "cli/punctuation.h"
+
+#include "cli/json.h"
+#include "input/text.h"
+
+namespace densketch::cli {
+namespace {
+
+using input::Field;
+
+std::string header_cell(const Field& column) {
+  std::string name = input::printable(column.name, /*keep_line_ends=*/true);
+  // A spreadsheet would run it as a formula.
+  if (name.find_first_of("=+-@\t\r") == 0) name.insert(0, "'");
+  if (name.find_first_of(special_in_any_dialect) == std::string::npos && !name.starts_with('#'))
+    return name;
+  return input::quoted_cell(name);
+}
+
+}  // namespace
+
+Punctuation delimited(std::span<const Field> columns, std::string_view delimiter) {
+  // Many readers would pass over the blank line that a lone missing value leaves.
+  Punctuation punctuation{.after_row = "\n", .missing = columns.size() == 1 ? "\"\"" : ""};
+  for (const Field& column : columns) {
+    punctuation.before_cell.emplace_back(&column == columns.data() ? "" : delimiter);
+    punctuation.header += punctuation.before_cell.back() + header_cell(column);
+  }
+  punctuation.header += '\n';
+  return punctuation;
+}
+
+Punctuation json_lines(std::span<const Field> columns) {
+  Punctuation punctuation{.after_row = "}\n", .missing = "null", .json = true};
+  for (const Field& column : columns) {
+    punctuation.before_cell.push_back((&column == columns.data() ? "{" : ",") +
+                                      to_text(column.name) + ":");
+  }
+  return punctuation;
+}
+
+}  // namespace densketch::cli
