@@ -45,8 +45,8 @@ on_simulated_data() {
   say "An ordinary request, and two strange ones."
   show "printf 'latency_ms,bytes\n8,2000\n900,2000\n8,500000\n' | densketch pdf both.dsk - --log"
 
-  say "Eight real requests that stand in for a million, and how many each stands for."
-  show "densketch simulate requests -n 1e6 | densketch sample - -n 8 --method coreset"
+  say "Eight real requests that stand in for a million."
+  show "densketch simulate requests -n 1e6 | densketch sample - -n 8"
 }
 
 on_a_file() {

@@ -122,7 +122,7 @@ Command sample_command() {
           .examples =
               "  densketch sample trips.csv -n 1000 -o few.csv\n"
               "  densketch sample logs/*.parquet -n 5000 -c latency,bytes --label status\n"
-              "  densketch simulate requests -n 1e6 | densketch sample - -n 20 --method coreset",
+              "  densketch simulate requests -n 1e6 | densketch sample - -n 100 --method coreset",
           .options = options_of(*settings),
           .run = [settings] { sample(*settings); }};
 }

@@ -104,9 +104,13 @@ template <class Builder>
 std::shared_ptr<arrow::Array> build(const std::vector<Value>& values, auto read) {
   Builder builder(memory_pool());
   for (const Value& value : values) {
-    const auto stored = read(value);
-    if (value.form != Form::missing && !stored) return nullptr;
-    check(value.form == Form::missing ? builder.AppendNull() : builder.Append(*stored));
+    if (value.form == Form::missing) {
+      check(builder.AppendNull());
+    } else if (const auto stored = read(value)) {
+      check(builder.Append(*stored));
+    } else {
+      return nullptr;
+    }
   }
   return checked(builder.Finish());
 }
