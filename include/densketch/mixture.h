@@ -60,6 +60,7 @@ class GaussianMixture {
   explicit GaussianMixture(std::size_t columns, const MixtureOptions& options = {},
                            std::size_t memory = 64'000'000);
   GaussianMixture(const GaussianMixture& other);
+  GaussianMixture(GaussianMixture&& other) noexcept;
   GaussianMixture& operator=(GaussianMixture other) noexcept;
   ~GaussianMixture();
 

@@ -47,6 +47,8 @@ GaussianMixture::GaussianMixture(std::size_t columns, const MixtureOptions& opti
 GaussianMixture::GaussianMixture(const GaussianMixture& other)
     : state_(std::make_unique<State>(*other.state_)) {}
 
+GaussianMixture::GaussianMixture(GaussianMixture&& other) noexcept = default;
+
 GaussianMixture& GaussianMixture::operator=(GaussianMixture other) noexcept {
   state_.swap(other.state_);
   return *this;

@@ -54,8 +54,9 @@ Budget::Budget(std::size_t memory, std::size_t columns, Needs needs) : columns(c
   // The joint grid may take half. Of the rest, the pending rows take half, and the pool and the
   // marginal grids a quarter each.
   const double width = real(columns);
-  const double per_quarter = sizeof(double) * (needs.joint_grid ? 8 : 4);
-  const double per_pool_row = per_quarter / sizeof(double) * bytes_per_pool_row(columns);
+  const double quarters = needs.joint_grid ? 8 : 4;
+  const double per_quarter = sizeof(double) * quarters;
+  const double per_pool_row = quarters * bytes_per_pool_row(columns);
   const double per_joint_entry = sizeof(double) * 2 * 1.1;  // With room for the padding.
   double least = least_pool_rows * per_pool_row;
   if (needs.joint_grid)

@@ -58,7 +58,7 @@ struct Equicorrelated {
     const double across = 1 - correlation;
     const double distance = (squares - correlation * sum * sum / along) / across / real(k + 1);
     const double volume =
-        std::pow(2 * std::numbers::pi * real(k + 1) * across, width) * along / across;
+        std::pow(2 * std::numbers::pi * real(k + 1) * across, real(width)) * along / across;
     return real(k + 1) / 6 * std::exp(-distance / 2) / std::sqrt(volume);
   }
   double density(const double* x) const { return term(0, x) + term(1, x) + term(2, x); }

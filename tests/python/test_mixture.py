@@ -73,6 +73,15 @@ def test_finds_the_clusters(start):
     assert found.max() == 2
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_small_clusters_are_not_lost_among_large_ones(seed):
+    r = np.random.default_rng(seed)
+    means = 8 * np.column_stack(np.divmod(np.arange(20), 5))
+    x = np.repeat(means, r.integers(50, 1000, 20), axis=0)
+    found = dsk.GaussianMixture(20).fit(x + r.normal(size=x.shape)).means_
+    assert np.linalg.norm(means[:, None] - found, axis=2).min(axis=1).max() < 0.5
+
+
 def test_fit_uses_every_row():
     x = np.random.default_rng(0).exponential(size=(300_000, 2))
     fitted = dsk.GaussianMixture(1, reg_covar=0, memory="50kB").fit(x)

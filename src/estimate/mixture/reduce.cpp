@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace densketch {
 namespace {
@@ -23,10 +22,11 @@ Gaussian joined(const Gaussian& a, const Gaussian& b) {
   return both;
 }
 
-/// The log likelihood of the component's own rows, up to a constant for each row.
-double likelihood_of(Gaussian gaussian) {
-  const double weight = std::exchange(gaussian.weight, 1);
-  return weight * Gaussians({std::move(gaussian)}).whitener(0).log_peak;
+/// The log likelihood of the component's own rows, up to a constant for each row. It counts the
+/// chance of belonging to the component, without which the halves of a large cluster would seem
+/// more worth keeping apart than a small cluster and its neighbour.
+double likelihood_of(const Gaussian& gaussian) {
+  return gaussian.weight * Gaussians({gaussian}).whitener(0).log_peak;
 }
 
 struct Pair {

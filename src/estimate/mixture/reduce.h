@@ -8,7 +8,7 @@
 namespace densketch {
 
 /// Joins components two at a time until `count` are left, always the pair that loses the least
-/// likelihood (Runnalls, "Kullback-Leibler approach to Gaussian mixture reduction", 2007).
+/// likelihood if each row belongs to one component.
 std::vector<Gaussian> reduced(std::vector<Gaussian> components, std::size_t count);
 
 }  // namespace densketch
