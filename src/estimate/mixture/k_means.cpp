@@ -38,15 +38,15 @@ std::vector<double> costs_from(const StandardRows& points, const std::vector<dou
   return costs;
 }
 
-/// Draws rows in proportion to their odds.
-std::vector<std::size_t> draw_rows(std::vector<double> odds, std::size_t count, Random& random) {
+std::vector<double> running_totals(std::vector<double> odds) {
   std::partial_sum(odds.begin(), odds.end(), odds.begin());
-  std::vector<std::size_t> rows(count);
-  for (std::size_t& row : rows) {
-    const auto found = std::ranges::lower_bound(odds, random.uniform() * odds.back());
-    row = static_cast<std::size_t>(found - odds.begin());
-  }
-  return rows;
+  return odds;
+}
+
+/// Draws a row in proportion to its odds, given their running totals.
+std::size_t draw_row(const std::vector<double>& totals, Random& random) {
+  const auto found = std::ranges::lower_bound(totals, random.uniform() * totals.back());
+  return static_cast<std::size_t>(found - totals.begin());
 }
 
 /// Greedy k-means++ (Arthur and Vassilvitskii, 2007): each new centre is the best of a few rows
@@ -59,7 +59,9 @@ void add_far_centres(const StandardRows& points, std::size_t count, Random& rand
     double least = infinity;
     std::vector<double> best_costs;
     centres.emplace_back();
-    for (const std::size_t row : draw_rows(costs, candidates, random)) {
+    const std::vector<double> totals = running_totals(costs);
+    for (std::size_t i = 0; i < candidates; ++i) {
+      const std::size_t row = draw_row(totals, random);
       std::vector<double> lowered = costs_from(points, points.row(row), costs);
       const double total = std::reduce(lowered.begin(), lowered.end());
       if (total >= least) continue;
@@ -93,7 +95,7 @@ Centres choose_centres(const StandardRows& points, std::size_t count, Seeding se
   for (std::size_t row = 0; row < weights.size(); ++row) weights[row] = points.weight(row);
   Centres centres;
   while (centres.size() < (seeding == Seeding::random_rows ? count : 1)) {
-    const std::size_t row = draw_rows(weights, 1, random)[0];
+    const std::size_t row = draw_row(running_totals(weights), random);
     centres.push_back(points.row(row));
     weights[row] = 0;
   }
