@@ -1,37 +1,39 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
-#include <vector>
 
 #include "estimate/marginal.h"
+#include "estimate/mixture/mixture.h"
 #include "summary/rows.h"
 
 namespace densketch {
 
-/// Joins any number of marginals by a normal distribution of their normal scores
-/// v_j = PhiInverse(F_j(x_j)):  f(x) = prod_j f_j(x_j) * normal(v; 0, R) / prod_j phi(v_j).
+/// Joins any number of marginals by a Gaussian mixture g of their normal scores
+/// v_j = PhiInverse(F_j(x_j)):  f(x) = g(v) * prod_j f_j(x_j) / phi(v_j).
+///
+/// It is a change of variables, so f integrates to 1 whatever g is. Its marginals are f_j only as
+/// nearly as g's are standard normal.
 class Copula {
  public:
   Copula() = default;
-  Copula(const Rows& sample, std::span<const Marginal> marginals);
+  /// The sample must have no gaps.
+  Copula(Rows sample, std::span<const Marginal> marginals, std::uint64_t seed);
 
   void evaluate(std::span<const Marginal> marginals, const Block& points, Scale scale,
                 double* out) const;
 
-  std::size_t rank() const { return columns_; }
-  std::size_t bytes() const { return whitener_.size() * sizeof(double); }
+  std::size_t rank() const { return scores_.width(); }
+  std::size_t bytes() const { return scores_.bytes(); }
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive(columns_, whitener_);
-    archive.require(columns_ <= max_columns && whitener_.size() == columns_ * columns_);
+    archive(scores_);
   }
 
  private:
-  std::size_t columns_ = 0;
-  /// The inverse of R's Cholesky factor, column after column.
-  std::vector<double> whitener_;
+  Mixture scores_;
 };
 
 }  // namespace densketch

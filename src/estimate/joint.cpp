@@ -7,9 +7,20 @@
 #include "estimate/curve_fit.h"
 #include "estimate/filter.h"
 #include "estimate/joint_table.h"
-#include "estimate/product.h"
 
 namespace densketch {
+namespace {
+
+/// Multiplies densities by factors on the same scale.
+void multiply(double* densities, const double* factors, std::size_t count, Scale scale) {
+  if (scale == Scale::log) {
+    for (std::size_t i = 0; i < count; ++i) densities[i] += factors[i];
+  } else {
+    for (std::size_t i = 0; i < count; ++i) densities[i] *= factors[i];
+  }
+}
+
+}  // namespace
 
 Joint::Joint(const Grid& grid, double copies, std::span<const Marginal> marginals) {
   const Frame& layout = grid.frame();

@@ -176,6 +176,15 @@ Interval Marginal::view(bool stop_at_walls) const {
   return {std::max(core.low - margin, body.low), std::min(core.high + margin, body.high)};
 }
 
+double Marginal::turned(double x, double share) const {
+  for (const Atom& atom : atoms_) {
+    if (!atom.holds(x)) continue;
+    const double turns = (x - atom.value) / atom.box.width() + share;
+    return rescale(turns - std::floor(turns), {0, 1}, atom.box);
+  }
+  return x;
+}
+
 const Atom& Marginal::atom_at(double value) const {
   const auto atom = std::ranges::find(atoms_, value, &Atom::value);
   if (atom == atoms_.end()) throw Error("the sketch is corrupt: its grids disagree");

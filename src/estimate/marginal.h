@@ -50,6 +50,9 @@ class Marginal {
   /// An interval that shows the bulk: all of the data unless some lie far out.
   Interval view(bool stop_at_walls) const;
   const Atom& atom_at(double value) const;
+  /// Turns each atom's box round by this share of its width, from where its value is at the start.
+  /// That moves no mass. Points outside the boxes stay as they are.
+  double turned(double x, double share) const;
   std::size_t bytes() const { return curve_.bytes(); }
 
   template <class Archive>

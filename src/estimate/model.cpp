@@ -39,13 +39,14 @@ Model::Model(const Summary& summary, const Tally& tally, std::span<const ColumnS
     marginals_[j] = Marginal(grid, found.value_or(1), tally.columns[j], columns[j].bounds, sample);
   });
   if (options.method == Method::mixture) {
-    mixture_ = mixture_of(summary, marginals_, options.seed);
+    const Rows rows = rows_for_mixture(summary, marginals_, options.seed);
+    mixture_ = fit_mixture(rows.batch(), {.seed = options.seed}).mixture;
   } else if (summary.joint() != nullptr) {
     // A row is a duplicate only if each of its values is.
     const double least_copies = std::ranges::min(copies);
     joint_.emplace(*summary.joint(), least_copies < infinity ? least_copies : 1, marginals_);
   } else if (columns.size() > 1) {
-    copula_.emplace(pool.weighted_rows(), marginals_);
+    copula_.emplace(rows_for_mixture(summary, marginals_, options.seed), marginals_, options.seed);
   }
 }
 

@@ -32,32 +32,32 @@ std::string_view first_lines(std::string_view head) {
 }
 
 /// The width that accounts for the most cells.
-std::size_t usual_width(const std::vector<Sample::Row>& rows) {
+std::size_t usual_width(const std::vector<Excerpt::Row>& rows) {
   std::map<std::size_t, std::size_t> cells{{1, 0}};
-  for (const Sample::Row& row : rows) cells[row.cells.size()] += row.cells.size();
+  for (const Excerpt::Row& row : rows) cells[row.cells.size()] += row.cells.size();
   return std::ranges::max_element(cells, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
-Sample split_by(char delimiter, std::string text) {
+Excerpt split_by(char delimiter, std::string text) {
   if (delimiter == ' ') squeeze(text);
-  Sample sample{.dialect = {.delimiter = delimiter}};
+  Excerpt excerpt{.dialect = {.delimiter = delimiter}};
   std::size_t line = 0;
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view start = rest;
     const std::string_view first_line = take_line(rest);
-    if (is_comment(first_line) && sample.rows.empty()) sample.last_comment = first_line.substr(1);
+    if (is_comment(first_line) && excerpt.rows.empty()) excerpt.last_comment = first_line.substr(1);
     if (is_comment(first_line) || trimmed(first_line).empty()) {
       ++line;
       continue;
     }
     rest = start;
-    std::vector<std::string> cells = take_row(rest, sample.dialect);
+    std::vector<std::string> cells = take_row(rest, excerpt.dialect);
     const std::size_t lines = count_line_ends(start.substr(0, start.size() - rest.size()));
-    sample.rows.push_back({std::move(cells), line, line + std::max<std::size_t>(lines, 1)});
-    line = sample.rows.back().end_line;
+    excerpt.rows.push_back({std::move(cells), line, line + std::max<std::size_t>(lines, 1)});
+    line = excerpt.rows.back().end_line;
   }
-  sample.dialect.width = usual_width(sample.rows);
-  return sample;
+  excerpt.dialect.width = usual_width(excerpt.rows);
+  return excerpt;
 }
 
 /// A value counts most, and text that holds some other delimiter counts nothing.
@@ -70,18 +70,18 @@ double merit(std::string_view cell, char delimiter) {
 }
 
 /// The sum, over the rows of the usual width, of their cells' mean merit.
-double merit(const Sample& sample) {
+double merit(const Excerpt& excerpt) {
   double sum = 0;
-  for (const Sample::Row& row : sample.rows) {
-    if (row.cells.size() != sample.dialect.width) continue;
-    for (const std::string& cell : row.cells) sum += merit(cell, sample.dialect.delimiter);
+  for (const Excerpt::Row& row : excerpt.rows) {
+    if (row.cells.size() != excerpt.dialect.width) continue;
+    for (const std::string& cell : row.cells) sum += merit(cell, excerpt.dialect.delimiter);
   }
-  return sum / static_cast<double>(sample.dialect.width);
+  return sum / static_cast<double>(excerpt.dialect.width);
 }
 
 /// Whether lines like "1,5" are one column, which is so only below a header of one name.
-bool has_one_name(const Sample& undivided) {
-  const auto has_several_names = [&](const Sample::Row& row) {
+bool has_one_name(const Excerpt& undivided) {
+  const auto has_several_names = [&](const Excerpt::Row& row) {
     return is_text(row.cells.front()) &&
            row.cells.front().find_first_of(sure_delimiters) != std::string::npos;
   };
@@ -91,18 +91,18 @@ bool has_one_name(const Sample& undivided) {
 
 }  // namespace
 
-Sample sample_rows(std::string_view head) {
+Excerpt excerpt_of(std::string_view head) {
   const std::string text(first_lines(head));
-  std::vector<Sample> candidates;
+  std::vector<Excerpt> candidates;
   for (const char delimiter : delimiters) {
     if (delimiter != ',' && text.find(delimiter) == std::string::npos) continue;
-    Sample sample = split_by(delimiter, text);
-    if (delimiter == ',' || sample.dialect.width > 1) candidates.push_back(std::move(sample));
+    Excerpt excerpt = split_by(delimiter, text);
+    if (delimiter == ',' || excerpt.dialect.width > 1) candidates.push_back(std::move(excerpt));
   }
-  Sample best = std::move(*std::ranges::max_element(
-      candidates, {}, [](const Sample& sample) { return merit(sample); }));
+  Excerpt best = std::move(*std::ranges::max_element(
+      candidates, {}, [](const Excerpt& excerpt) { return merit(excerpt); }));
   if (best.dialect.width > 2) return best;
-  Sample undivided = split_by(no_delimiter, text);
+  Excerpt undivided = split_by(no_delimiter, text);
   return has_one_name(undivided) && merit(undivided) > merit(best) ? undivided : best;
 }
 

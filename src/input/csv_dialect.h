@@ -10,7 +10,7 @@
 namespace densketch::input {
 
 /// The first rows of a text table, split in the way that makes the most sense of them.
-struct Sample {
+struct Excerpt {
   struct Row {
     std::vector<std::string> cells;
     /// Counted from 0: its first line, and the line after its last.
@@ -25,6 +25,6 @@ struct Sample {
   std::string last_comment = {};
 };
 
-Sample sample_rows(std::string_view head);
+Excerpt excerpt_of(std::string_view head);
 
 }  // namespace densketch::input

@@ -10,7 +10,7 @@
 namespace densketch::input {
 namespace {
 
-using Row = Sample::Row;
+using Row = Excerpt::Row;
 
 /// Different cells of text.
 std::size_t count_names(const Row& row) {
@@ -24,10 +24,11 @@ bool is_fraction(std::string_view cell) {
 
 }  // namespace
 
-HeaderSearch::HeaderSearch(const Sample& sample) : sample_(sample), width_(sample.dialect.width) {
+HeaderSearch::HeaderSearch(const Excerpt& excerpt)
+    : excerpt_(excerpt), width_(excerpt.dialect.width) {
   std::vector<Census> censuses(width_);
   // The lower half is clear of titles and names.
-  for (const Row& row : std::span(sample.rows).subspan(sample.rows.size() / 2)) {
+  for (const Row& row : std::span(excerpt.rows).subspan(excerpt.rows.size() / 2)) {
     if (row.cells.size() != width_) continue;
     for (std::size_t i = 0; i < width_; ++i) censuses[i].add(row.cells[i]);
   }
@@ -35,12 +36,12 @@ HeaderSearch::HeaderSearch(const Sample& sample) : sample_(sample), width_(sampl
 }
 
 const Row* HeaderSearch::header() const {
-  if (starts_by_counting()) return &sample_.rows.front();
+  if (starts_by_counting()) return &excerpt_.rows.front();
   const Row* best = nullptr;
-  for (auto row = sample_.rows.begin(); row != sample_.rows.end(); ++row) {
+  for (auto row = excerpt_.rows.begin(); row != excerpt_.rows.end(); ++row) {
     if (has_values(*row)) {
       // It may yet be a detail of the export, like "Rows,40", if a full row of names comes next.
-      const bool is_detail = is_text(row->cells.front()) && row + 1 != sample_.rows.end() &&
+      const bool is_detail = is_text(row->cells.front()) && row + 1 != excerpt_.rows.end() &&
                              count_names(row[1]) == width_;
       if (!is_detail) break;
     } else if (may_be_header(*row)) {
@@ -58,10 +59,10 @@ const Row* HeaderSearch::header() const {
 }
 
 const Row* HeaderSearch::first_full_row() const {
-  const auto found = std::ranges::find_if(sample_.rows, [&](const Row& row) {
+  const auto found = std::ranges::find_if(excerpt_.rows, [&](const Row& row) {
     return row.cells.size() == width_ && !std::ranges::all_of(row.cells, &std::string::empty);
   });
-  return found == sample_.rows.end() ? nullptr : &*found;
+  return found == excerpt_.rows.end() ? nullptr : &*found;
 }
 
 HeaderSearch::Cells HeaderSearch::aligned(Cells names) const {
@@ -98,9 +99,9 @@ bool HeaderSearch::may_be_header(const Row& row) const {
 /// Whether the first row is like "0,1,2" or "country,2019,2020", with nothing but fractions below.
 bool HeaderSearch::starts_by_counting() const {
   constexpr std::size_t enough_rows = 10;
-  const Cells& cells = sample_.rows.front().cells;
+  const Cells& cells = excerpt_.rows.front().cells;
   const std::size_t first = read_cell(cells.front()).kind == Kind::number ? 0 : 1;
-  if (sample_.rows.size() < enough_rows || cells.size() != width_ || first + 2 > width_) {
+  if (excerpt_.rows.size() < enough_rows || cells.size() != width_ || first + 2 > width_) {
     return false;
   }
   std::size_t count = parsed<std::size_t>(cells[first]).value_or(0);
@@ -109,7 +110,7 @@ bool HeaderSearch::starts_by_counting() const {
       return row.cells.size() == width_ && (row.cells[i].empty() || is_fraction(row.cells[i]));
     };
     if (cells[i] != std::to_string(count++) || kinds_[i] != Kind::number ||
-        !std::ranges::all_of(std::span(sample_.rows).subspan(1), agrees)) {
+        !std::ranges::all_of(std::span(excerpt_.rows).subspan(1), agrees)) {
       return false;
     }
   }
@@ -118,7 +119,7 @@ bool HeaderSearch::starts_by_counting() const {
 
 /// Whether every row ends in a delimiter.
 bool HeaderSearch::ends_in_filler() const {
-  return std::ranges::all_of(sample_.rows, [&](const Row& row) {
+  return std::ranges::all_of(excerpt_.rows, [&](const Row& row) {
     return row.cells.size() != width_ || row.cells.back().empty();
   });
 }
@@ -126,7 +127,7 @@ bool HeaderSearch::ends_in_filler() const {
 /// Whether the first column could label the rows, as R and pandas write them.
 bool HeaderSearch::has_row_names() const {
   std::set<std::string_view> seen;
-  return std::ranges::all_of(sample_.rows, [&](const Row& row) {
+  return std::ranges::all_of(excerpt_.rows, [&](const Row& row) {
     const std::string& first = row.cells.front();
     return row.cells.size() != width_ || (!is_fraction(first) && seen.insert(first).second);
   });

@@ -8,13 +8,13 @@
 
 namespace densketch::input {
 
-/// Tells names from values in a sample, by what each column mostly holds.
+/// Tells names from values in an excerpt, by what each column mostly holds.
 class HeaderSearch {
  public:
   using Cells = std::vector<std::string>;
-  using Row = Sample::Row;
+  using Row = Excerpt::Row;
 
-  explicit HeaderSearch(const Sample& sample);
+  explicit HeaderSearch(const Excerpt& excerpt);
 
   /// The row that names the columns, or null. Of the rows above the values, it is the one with the
   /// most names, which sets it apart from titles, groups of columns and units.
@@ -33,7 +33,7 @@ class HeaderSearch {
   bool has_row_names() const;
   bool ends_in_filler() const;
 
-  const Sample& sample_;
+  const Excerpt& excerpt_;
   std::size_t width_;
   std::vector<Kind> kinds_;
 };

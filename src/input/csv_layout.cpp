@@ -14,7 +14,7 @@ namespace densketch::input {
 namespace {
 
 using Cells = std::vector<std::string>;
-using Row = Sample::Row;
+using Row = Excerpt::Row;
 
 /// Zeek's logs name their columns in a "#fields" line, and quote nothing.
 std::optional<CsvLayout> find_zeek_layout(std::string_view head) {
@@ -32,28 +32,28 @@ std::optional<CsvLayout> find_zeek_layout(std::string_view head) {
 }
 
 /// The names in a comment just above the values, as NumPy writes them.
-Cells names_in_comment(const Sample& sample) {
-  std::string comment(trimmed(sample.last_comment));
-  if (sample.dialect.delimiter == ' ') squeeze(comment);
+Cells names_in_comment(const Excerpt& excerpt) {
+  std::string comment(trimmed(excerpt.last_comment));
+  if (excerpt.dialect.delimiter == ' ') squeeze(comment);
   std::string_view text = comment;
-  const Cells names = take_row(text, sample.dialect);
-  const bool fits = names.size() == sample.dialect.width && std::ranges::all_of(names, is_text);
+  const Cells names = take_row(text, excerpt.dialect);
+  const bool fits = names.size() == excerpt.dialect.width && std::ranges::all_of(names, is_text);
   // Any sentence fits a table of one column.
   const bool is_sentence = names.size() == 1 && comment.find(' ') != std::string::npos;
   return fits && !is_sentence ? names : Cells{};
 }
 
-Convention find_decimals(const Sample& sample) {
+Convention find_decimals(const Excerpt& excerpt) {
   Census numbers;
   bool has_commas = false;
-  for (const Row& row : sample.rows) {
+  for (const Row& row : excerpt.rows) {
     for (const std::string& cell : row.cells) {
       if (read_cell(cell).kind != Kind::number) continue;
       numbers.add(cell);
       has_commas |= cell.find(',') != std::string::npos;
     }
   }
-  const char delimiter = sample.dialect.delimiter;
+  const char delimiter = excerpt.dialect.delimiter;
   const bool points_are_usual = delimiter == ',' || (delimiter != ';' && !has_commas);
   return numbers.convention(points_are_usual ? Convention::american : Convention::unknown);
 }
@@ -69,9 +69,9 @@ std::string unmarked(const std::string& name) {
 
 CsvLayout find_csv_layout(std::string_view head, std::optional<bool> has_header) {
   if (auto zeek = find_zeek_layout(head)) return *zeek;
-  const Sample sample = sample_rows(head);
-  if (sample.rows.empty()) throw Error("has no rows");
-  const HeaderSearch search(sample);
+  const Excerpt excerpt = excerpt_of(head);
+  if (excerpt.rows.empty()) throw Error("has no rows");
+  const HeaderSearch search(excerpt);
   const bool may_have_header = has_header.value_or(true);
 
   const Row* header = may_have_header ? search.header() : nullptr;
@@ -80,13 +80,13 @@ CsvLayout find_csv_layout(std::string_view head, std::optional<bool> has_header)
   if (first == nullptr) throw Error("has no rows");
 
   Cells names = header != nullptr ? search.aligned(header->cells) : Cells{};
-  if (header == nullptr && may_have_header) names = names_in_comment(sample);
+  if (header == nullptr && may_have_header) names = names_in_comment(excerpt);
   Layout layout{.named = !names.empty(),
-                .decimals = find_decimals(sample),
-                .is_other_dialect = sample.dialect.delimiter != ',',
+                .decimals = find_decimals(excerpt),
+                .is_other_dialect = excerpt.dialect.delimiter != ',',
                 .unit = "line",
                 .first_line = 1 + (header != nullptr ? header->end_line : first->line)};
-  for (std::size_t i = 0; i < sample.dialect.width; ++i) {
+  for (std::size_t i = 0; i < excerpt.dialect.width; ++i) {
     const Role role = layout.named ? search.role(names, i) : Role::data;
     layout.add(role == Role::label ? std::string(row_names)
                : layout.named      ? unmarked(names[i])
@@ -94,14 +94,14 @@ CsvLayout find_csv_layout(std::string_view head, std::optional<bool> has_header)
                role);
   }
 
-  if (first != &sample.rows.front()) {
+  if (first != &excerpt.rows.front()) {
     layout.notes.push_back(
         fmt::format("passed over {} above the table", counted(first->line, "line")));
   }
   if (!layout.named && may_have_header) {
     layout.notes.emplace_back("found no header, so columns go by position");
   }
-  return {sample.dialect, layout};
+  return {excerpt.dialect, layout};
 }
 
 }  // namespace densketch::input

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from densities import DENSITIES
 from measures import DATA, needs_data
-from more_densities import MORE
+from more_densities import MORE, banana
 from scipy import stats
 
 import densketch as dsk
@@ -71,3 +71,12 @@ def test_a_column_that_is_nearly_always_missing(present):
         density.partial_fit(batch)
     p = np.array([0.1, 0.3, 0.5, 0.9])
     assert density.cdf(np.nanquantile(rare, p), 1) == pytest.approx(p, abs=0.03)
+
+
+def test_a_wide_table_keeps_dependence_that_is_not_monotone():
+    r = np.random.default_rng(0)
+    law = banana(6)
+    points = law.sample(r, 3000)
+    loss = np.log(law.pdf(points)) - dsk.Density().fit(law.sample(r, 20_000)).logpdf(points)
+    # The bent columns are uncorrelated, so a single normal would miss the bend.
+    assert loss.mean() < 0.1

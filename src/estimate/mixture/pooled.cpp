@@ -25,8 +25,8 @@ std::vector<std::size_t> complete_rows_of(const Summary& summary, const Rows& ro
 
 }  // namespace
 
-Mixture mixture_of(const Summary& summary, std::span<const Marginal> marginals,
-                   std::uint64_t seed) {
+Rows rows_for_mixture(const Summary& summary, std::span<const Marginal> marginals,
+                      std::uint64_t seed) {
   const std::size_t width = marginals.size();
   Rows rows = summary.pool().weighted_rows();
   const std::vector<std::size_t> complete = complete_rows_of(summary, rows);
@@ -45,7 +45,7 @@ Mixture mixture_of(const Summary& summary, std::span<const Marginal> marginals,
       value += dimension.ties.step * (random.uniform() - 0.5);
     }
   }
-  return fit_mixture(rows.batch(), {.seed = seed}).mixture;
+  return rows;
 }
 
 }  // namespace densketch
