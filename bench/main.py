@@ -10,6 +10,7 @@ import mixture
 import process
 import real
 import sampling
+import series
 import speed
 
 BENCHMARKS = {
@@ -20,6 +21,7 @@ BENCHMARKS = {
     "sampling": sampling,
     "mixture": mixture,
     "emr": emr,
+    "series": series,
 }
 
 if __name__ == "__main__":

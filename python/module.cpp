@@ -22,15 +22,23 @@ namespace nb = nanobind;
 using Values = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
 using Output = nb::ndarray<double, nb::c_contig, nb::device::cpu>;
 using ColumnTuple = std::tuple<std::string, double, double, std::optional<double>>;
+/// The wavelet, the level and the threshold.
+using SeriesTuple =
+    std::tuple<std::optional<std::string>, std::optional<std::size_t>, std::optional<std::string>>;
 using SharedSketch = Shared<Sketch>;
 
 Sketch make_sketch(const std::vector<ColumnTuple>& columns, std::string_view method,
-                   std::string_view memory, std::uint64_t seed) {
+                   std::string_view memory, std::uint64_t seed, const SeriesTuple& series) {
   std::vector<ColumnSpec> specs;
   specs.reserve(columns.size());
   for (const auto& [name, low, high, step] : columns) specs.push_back({name, {low, high}, step});
-  return Sketch(std::move(specs),
-                {.method = parse_method(method), .memory = parse_memory(memory), .seed = seed});
+  const auto& [wavelet, level, threshold] = series;
+  Options options{.method = parse_method(method),
+                  .memory = parse_memory(memory),
+                  .seed = seed,
+                  .series = {wavelet, level}};
+  if (threshold) options.series.threshold = parse_threshold(*threshold);
+  return Sketch(std::move(specs), options);
 }
 
 void feed(Sketch& sketch, Table& table, const std::optional<Array>& weights) {
@@ -65,10 +73,25 @@ bool update(SharedSketch& shared, Table& table, const std::optional<Array>& weig
       feed(next, table, weights);
       sketch = std::move(next);
     }
-    return std::ranges::any_of(sketch.info().columns, [](const ColumnInfo& column) {
+    const Info info = sketch.info();
+    if (info.series && info.series->outside_rows > 0) return true;
+    return std::ranges::any_of(info.columns, [](const ColumnInfo& column) {
       return column.missing + column.out_of_bounds > 0;
     });
   });
+}
+
+nb::dict series_info_of(const SeriesInfo& info) {
+  nb::list box;
+  for (const Interval& side : info.box) box.append(nb::make_tuple(side.low, side.high));
+  nb::dict result;
+  result["wavelet"] = info.wavelet;
+  result["level"] = info.level;
+  result["threshold"] = name_of(info.threshold);
+  result["box"] = box;
+  result["outside_rows"] = info.outside_rows;
+  result["incomplete_rows"] = info.incomplete_rows;
+  return result;
 }
 
 nb::dict info_of(SharedSketch& shared) {
@@ -93,6 +116,7 @@ nb::dict info_of(SharedSketch& shared) {
   result["held_rows"] = info.held_rows;
   result["memory"] = info.memory;
   result["columns"] = columns;
+  if (info.series) result["series"] = series_info_of(*info.series);
   return result;
 }
 
@@ -111,8 +135,8 @@ void bind_sketch(nb::module_& module) {
   bind_shared<Sketch>(module, "Sketch")
       .def("__init__",
            [](SharedSketch* self, const std::vector<ColumnTuple>& columns, std::string_view method,
-              std::string_view memory, std::uint64_t seed) {
-             new (self) SharedSketch(make_sketch(columns, method, memory, seed));
+              std::string_view memory, std::uint64_t seed, const SeriesTuple& series) {
+             new (self) SharedSketch(make_sketch(columns, method, memory, seed, series));
            })
       .def("update", update, nb::arg("table"), nb::arg("weights").none())
       .def("info", info_of)

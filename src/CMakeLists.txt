@@ -19,6 +19,13 @@ add_library(densketch STATIC
   summary/profile.cpp
   summary/remap.cpp
   summary/rows.cpp
+  summary/series/basis.cpp
+  summary/series/daubechies.cpp
+  summary/series/kernels.cpp
+  summary/series/sieve.cpp
+  summary/series/summary.cpp
+  summary/series/sums.cpp
+  summary/series/wavelet.cpp
   summary/shear.cpp
   summary/summary.cpp
   summary/tally.cpp
@@ -46,6 +53,11 @@ add_library(densketch STATIC
   estimate/mixture/reduce.cpp
   estimate/mixture/standard_rows.cpp
   estimate/model.cpp
+  estimate/series/distribution.cpp
+  estimate/series/lattice.cpp
+  estimate/series/series.cpp
+  estimate/series/threshold.cpp
+  estimate/series/transform.cpp
   estimate/shrinkage.cpp
   estimate/smooth.cpp
   estimate/spline.cpp

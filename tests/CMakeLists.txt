@@ -8,10 +8,12 @@ add_executable(core_tests
   core/mixture_test.cpp
   core/pool_test.cpp
   core/sample_test.cpp
+  core/series_test.cpp
   core/sketch_test.cpp
   core/transform_test.cpp
 )
 target_include_directories(core_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(core_tests SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 target_compile_definitions(core_tests PRIVATE $<TARGET_PROPERTY:densketch,COMPILE_DEFINITIONS>)
 target_link_libraries(core_tests PRIVATE densketch hwy::hwy GTest::gtest_main)
 # The tests are slow, obvious code, and build far sooner unoptimised.

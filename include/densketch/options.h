@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "densketch/series_options.h"
+
 namespace densketch {
 
 inline constexpr std::size_t max_columns = 256;
@@ -39,6 +41,8 @@ enum class Method : std::uint8_t {
   copula,
   /// A Gaussian mixture, with its components chosen by BIC.
   mixture,
+  /// A raw wavelet series on a fixed box, for up to eight columns. It may dip below zero.
+  series,
 };
 
 struct Options {
@@ -48,9 +52,10 @@ struct Options {
   /// 0 uses every core.
   int threads = 0;
   std::uint64_t seed = 0;
+  SeriesOptions series = {};
 };
 
-/// "auto", "wavelet", "copula" or "mixture", and back.
+/// "auto", "wavelet", "copula", "mixture" or "series", and back.
 Method parse_method(std::string_view name);
 std::string_view name_of(Method method);
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,18 @@ struct ColumnInfo {
   double mean = 0;
 };
 
+/// The settings and the box of a series, and the rows with weight that it could not use.
+struct SeriesInfo {
+  std::string wavelet = {};
+  std::size_t level = 0;
+  Threshold threshold = Threshold::hard;
+  /// A side that is not declared is infinite until there is a row to take it from.
+  std::vector<Interval> box = {};
+  /// Those that were complete but outside the box, and those with a value missing.
+  std::uint64_t outside_rows = 0;
+  std::uint64_t incomplete_rows = 0;
+};
+
 struct Info {
   /// Never `automatic`.
   Method method = Method::wavelet;
@@ -42,6 +55,7 @@ struct Info {
   /// Bytes of state.
   std::size_t memory = 0;
   std::vector<ColumnInfo> columns = {};
+  std::optional<SeriesInfo> series = {};
 };
 
 /// A small, mergeable summary of a stream of rows, from which a density is estimated.

@@ -27,7 +27,13 @@ class Density:
 
 class Sketch:
     def __init__(
-        self, columns: Sequence[_Column], method: str, memory: str, seed: int, /
+        self,
+        columns: Sequence[_Column],
+        method: str,
+        memory: str,
+        seed: int,
+        series: tuple[str | None, int | None, str | None],
+        /,
     ) -> None: ...
     def update(self, table: Table, weights: NDArray[Any] | None) -> bool: ...
     def merge(self, other: Sketch, /) -> None: ...

@@ -28,13 +28,17 @@ class Density:
 
     Parameters
     ----------
-    method : "auto", "wavelet", "copula" or "mixture"
+    method : "auto", "wavelet", "copula", "mixture" or "series"
         "auto" is "wavelet" up to four columns, and "copula" above. "mixture" is a Gaussian
-        mixture, which follows neither bounds nor point masses.
+        mixture, which follows neither bounds nor point masses. "series" is a raw wavelet series
+        on a fixed box, for up to eight columns; it may dip below zero.
     bounds : (low, high), one pair for each column, or a dict of pairs by column
         The density is zero outside them. None leaves a side open.
     step : a number, one for each column, or a dict by column
         The unit that values were rounded to; 0 for none. By default it is detected.
+    wavelet, level, threshold : for "series" alone
+        "haar", "db1" to "db10" or "sym2" to "sym10"; 2**level cells a column; "hard", "soft" or
+        "none". By default the first two suit the columns and `memory`, and the last is "hard".
     memory : a size such as "64MB", or a number of bytes
         The most that the sketch's state may take.
     n_jobs : int
@@ -55,6 +59,9 @@ class Density:
         bounds: Bounds = None,
         step: Step = None,
         *,
+        wavelet: str | None = None,
+        level: int | None = None,
+        threshold: str | None = None,
         memory: str | int = "64MB",
         n_jobs: int | None = None,
         random_state: int | None = 0,
@@ -62,6 +69,9 @@ class Density:
         self.method = method
         self.bounds = bounds
         self.step = step
+        self.wavelet = wavelet
+        self.level = level
+        self.threshold = threshold
         self.memory = memory
         self.n_jobs = n_jobs
         self.random_state = random_state
@@ -95,7 +105,10 @@ class Density:
         return self._evaluate(X, log=False)
 
     def logpdf(self, X: Any) -> Floats:
-        """The logarithm of `pdf`. It is finite everywhere within the declared bounds."""
+        """The logarithm of `pdf`. It is finite everywhere within the declared bounds.
+
+        A series is the exception: where it is zero or less, this is minus infinity.
+        """
         return self._evaluate(X, log=True)
 
     def cdf(self, x: ArrayLike, column: str | int | None = None) -> Floats:
@@ -140,7 +153,12 @@ class Density:
         declared = zip(names, intervals(self.bounds, names), steps(self.step, names), strict=True)
         columns = [(name, low, high, step) for name, (low, high), step in declared]
         seed = _options.seed(self.random_state)
-        sketch = _core.Sketch(columns, self.method, str(self.memory), seed)
+        if self.level is not None and not (
+            isinstance(self.level, int | np.integer) and self.level >= 0
+        ):
+            raise Error(f"the level must be a whole number, 0 or more, not {self.level!r}")
+        series = (self.wavelet, self.level, self.threshold)
+        sketch = _core.Sketch(columns, self.method, str(self.memory), seed, series)
         sketch.set_threads(_options.threads(self.n_jobs))
         return sketch
 
@@ -163,12 +181,7 @@ class Density:
         )
         self._sketch, self._names, self._warned = sketch, names, left_out
         if left_out and not warned:
-            columns = self.info()["columns"]
-            missing = sum(column["missing"] for column in columns)
-            outside = sum(column["out_of_bounds"] for column in columns)
-            counts = {"missing or not finite": missing, "out of bounds": outside}
-            causes = ", ".join(f"{count} {cause}" for cause, count in counts.items() if count)
-            warnings.warn(f"values left out: {causes}", LeftOutWarning, stacklevel=3)
+            warnings.warn(_omissions(self.info()), LeftOutWarning, stacklevel=3)
 
     def _evaluate(self, X: Any, log: bool) -> Floats:
         density = self._fitted().density()
@@ -194,6 +207,18 @@ class Density:
         return results[()]
 
 
+def _omissions(info: dict[str, Any]) -> str:
+    counts = {
+        "missing or not finite": sum(column["missing"] for column in info["columns"]),
+        "out of bounds": sum(column["out_of_bounds"] for column in info["columns"]),
+    }
+    causes = ", ".join(f"{count} {cause}" for cause, count in counts.items() if count)
+    parts = [f"values left out: {causes}"] if causes else []
+    if outside := info.get("series", {}).get("outside_rows"):
+        parts.append(f"rows left out: {outside} outside the box, which bounds= sets")
+    return "; ".join(parts)
+
+
 def load(path: str | os.PathLike[str]) -> Density:
     """Reads a .dsk file, from `Density.save` or the command line."""
     os.stat(path)  # A missing file raises what Python programs expect.
@@ -201,5 +226,8 @@ def load(path: str | os.PathLike[str]) -> Density:
     columns, method, memory, seed = sketch.declaration()
     bounds = [(low, high) for _, low, high, _ in columns]
     density = Density(method, bounds, [c[3] for c in columns], memory=memory, random_state=seed)
+    if series := sketch.info().get("series"):
+        density.wavelet, density.level = series["wavelet"], series["level"]
+        density.threshold = series["threshold"]
     density._sketch, density._names = sketch, [name for name, *_ in columns]
     return density

@@ -26,20 +26,19 @@ void check_room(std::span<double> out, std::size_t results) {
 
 void evaluate(const Model& model, int threads, const Batch& points, Scale scale,
               std::span<double> out) {
-  check_width("the points have", points.columns.size(), model.marginals().size());
+  check_width("the points have", points.columns.size(), model.rank());
   check_room(out, points.rows);
   with_threads(threads, [&] { model.evaluate(points, scale, out.data()); });
 }
 
 void map_column(const Model& model, int threads, std::size_t column,
-                double (Marginal::*function)(double) const, std::span<const double> in,
+                double (Model::*function)(std::size_t, double) const, std::span<const double> in,
                 std::span<double> out) {
-  if (column >= model.marginals().size()) throw Error("no column " + std::to_string(column));
+  if (column >= model.rank()) throw Error("no column " + std::to_string(column));
   check_room(out, in.size());
-  const Marginal& marginal = model.marginals()[column];
   with_threads(threads, [&] {
     for_ranges(in.size(), 2048, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) out[i] = (marginal.*function)(in[i]);
+      for (std::size_t i = begin; i < end; ++i) out[i] = (model.*function)(column, in[i]);
     });
   });
 }
@@ -55,7 +54,7 @@ std::size_t size_of(const Axes& axes) {
 Density::Density(std::shared_ptr<const Model> model, int threads)
     : model_(std::move(model)), threads_(threads) {}
 
-std::size_t Density::columns() const { return model_->marginals().size(); }
+std::size_t Density::columns() const { return model_->rank(); }
 
 void Density::pdf(const Batch& points, std::span<double> out) const {
   evaluate(*model_, threads_, points, Scale::linear, out);
@@ -93,14 +92,14 @@ void Density::pdf(const Axes& axes, std::span<double> out) const {
 }
 
 void Density::cdf(std::size_t column, std::span<const double> x, std::span<double> out) const {
-  map_column(*model_, threads_, column, &Marginal::cdf, x, out);
+  map_column(*model_, threads_, column, &Model::cdf, x, out);
 }
 
 void Density::quantile(std::size_t column, std::span<const double> p, std::span<double> out) const {
   if (!std::ranges::all_of(p, [](double value) { return value >= 0 && value <= 1; })) {
     throw Error("a quantile's probability must be from 0 to 1");
   }
-  map_column(*model_, threads_, column, &Marginal::quantile, p, out);
+  map_column(*model_, threads_, column, &Model::quantile, p, out);
 }
 
 }  // namespace densketch

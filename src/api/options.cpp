@@ -11,16 +11,27 @@ namespace densketch {
 namespace {
 
 /// In the order of `Method`.
-constexpr std::array<std::string_view, 4> method_names = {"auto", "wavelet", "copula", "mixture"};
+constexpr std::array<std::string_view, 5> method_names = {"auto", "wavelet", "copula", "mixture",
+                                                          "series"};
+/// In the order of `Threshold`.
+constexpr std::array<std::string_view, 3> threshold_names = {"hard", "soft", "none"};
 
 }  // namespace
 
 Method parse_method(std::string_view name) {
-  return static_cast<Method>(index_of_method(name, method_names));
+  return static_cast<Method>(index_of("method", name, method_names));
 }
 
 std::string_view name_of(Method method) {
   return method_names.at(static_cast<std::size_t>(method));
+}
+
+Threshold parse_threshold(std::string_view name) {
+  return static_cast<Threshold>(index_of("threshold", name, threshold_names));
+}
+
+std::string_view name_of(Threshold threshold) {
+  return threshold_names.at(static_cast<std::size_t>(threshold));
 }
 
 std::size_t parse_memory(std::string_view text) {

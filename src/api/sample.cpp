@@ -100,7 +100,7 @@ std::vector<Choice> choose_among(Rows pool, std::size_t size, std::span<const st
 }  // namespace
 
 SampleMethod parse_sample_method(std::string_view name) {
-  return static_cast<SampleMethod>(index_of_method(name, method_names));
+  return static_cast<SampleMethod>(index_of("method", name, method_names));
 }
 
 struct Sampler::State {

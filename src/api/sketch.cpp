@@ -22,12 +22,19 @@ void check(const std::vector<ColumnSpec>& columns, Method method) {
     throw Error("method wavelet takes at most " + std::to_string(max_wavelet_columns) + " columns" +
                 found + "; choose fewer, or method copula");
   }
+  if (method == Method::series && columns.size() > max_series_columns) {
+    throw Error("method series takes at most " + std::to_string(max_series_columns) + " columns" +
+                found + "; choose fewer, or method copula");
+  }
   for (std::size_t j = 0; j < columns.size(); ++j) {
     if (!(columns[j].bounds.low < columns[j].bounds.high)) {
       throw Error(label_of(columns, j) + ": the lower bound must be below the upper one");
     }
     if (!Interval{0, max_value}.contains(columns[j].step.value_or(0))) {
       throw Error(label_of(columns, j) + ": the step must be a finite number, 0 or more");
+    }
+    if (method == Method::series && columns[j].step > 0) {
+      throw Error(label_of(columns, j) + ": method series takes values as they are, with no step");
     }
   }
 }
@@ -48,6 +55,15 @@ void check_mergeable(const std::vector<ColumnSpec>& ours, const std::vector<Colu
   }
 }
 
+SeriesInfo info_of(const Outline& outline, const Tally& tally) {
+  return {.wavelet = outline.basis.wavelet_name,
+          .level = outline.basis.level,
+          .threshold = outline.threshold,
+          .box = outline.basis.box,
+          .outside_rows = outline.outside,
+          .incomplete_rows = tally.seen - tally.weightless - outline.inside - outline.outside};
+}
+
 }  // namespace
 
 Sketch::State::State(std::vector<ColumnSpec> specs, const Options& chosen)
@@ -57,20 +73,42 @@ Sketch::State::State(std::vector<ColumnSpec> specs, const Options& chosen)
   }
   check(columns, options.method);
   tally.columns.resize(columns.size());
+  if (options.method == Method::series) {
+    // Files keep the basis that was chosen, so that the defaults are free to change.
+    const Outline outline = series.emplace(columns, options.series, options.memory).outline();
+    options.series = {outline.basis.wavelet_name, outline.basis.level, outline.threshold};
+    return;
+  }
+  if (options.series != SeriesOptions()) {
+    throw Error("wavelet, level and threshold are for method series, and this is method " +
+                std::string(name_of(options.method)));
+  }
   summary.emplace(columns, options.memory, options.seed,
                   Model::needs(options.method, columns.size()));
 }
 
-Summary& Sketch::State::live_summary(std::string_view action) {
-  if (!summary) throw Error("a frozen sketch cannot be " + std::string(action));
-  return *summary;
+void Sketch::State::check_live(std::string_view action) const {
+  if (is_frozen()) throw Error("a frozen sketch cannot be " + std::string(action));
+}
+
+void Sketch::State::freeze(std::shared_ptr<const Model> fitted) {
+  model = std::move(fitted);
+  summary.reset();
+  series.reset();
+}
+
+std::shared_ptr<const Model> Sketch::State::fit() const {
+  if (series) return std::make_shared<Model>(Series(*series, tally));
+  std::optional<Summary> spare;
+  return std::make_shared<Model>(settled(spare), tally, columns, options);
 }
 
 const Summary& Sketch::State::settled(std::optional<Summary>& spare) const {
-  if (summary.value().is_settled()) return *summary;
-  spare = summary;
-  spare->settle(tally);
-  return *spare;
+  if (!summary) throw Error("the sketch has no grids");
+  if (summary->is_settled()) return *summary;
+  Summary& copy = spare.emplace(*summary);
+  copy.settle(tally);
+  return copy;
 }
 
 Sketch::Sketch(std::vector<ColumnSpec> columns, const Options& options)
@@ -93,14 +131,15 @@ Sketch& Sketch::operator=(Sketch other) noexcept {
 Sketch::~Sketch() = default;
 
 void Sketch::update(const Batch& rows) {
-  Summary& summary = state_->live_summary("updated");
+  state_->check_live("updated");
   if (rows.columns.size() != columns().size()) {
     throw Error("the rows have " + std::to_string(rows.columns.size()) +
                 " columns, and the sketch has " + std::to_string(columns().size()));
   }
   with_threads(options().threads, [&] {
     state_->tally.merge(tally_of(rows, columns()));
-    summary.add(rows, state_->tally);
+    if (state_->summary) state_->summary->add(rows, state_->tally);
+    if (state_->series) state_->series->add(rows);
   });
   state_->model.reset();
 }
@@ -110,29 +149,47 @@ void Sketch::merge(const Sketch& other) {
     merge(Sketch(other));
     return;
   }
-  Summary& summary = state_->live_summary("merged");
-  const Summary& theirs = other.state_->live_summary("merged");
+  State& ours = *state_;
+  const State& theirs = *other.state_;
+  ours.check_live("merged");
+  theirs.check_live("merged");
   check_mergeable(columns(), other.columns());
-  if (Model::needs(options().method, columns().size()) !=
-      Model::needs(other.options().method, columns().size())) {
+  if (ours.series.has_value() != theirs.series.has_value() ||
+      Model::needs(options().method, columns().size()) !=
+          Model::needs(other.options().method, columns().size())) {
     throw Error("cannot merge a " + std::string(name_of(other.options().method)) +
                 " sketch into a " + std::string(name_of(options().method)) + " one");
   }
-  state_->tally.merge(other.state_->tally);
-  with_threads(options().threads, [&] { summary.merge(theirs, state_->tally); });
-  state_->model.reset();
+  with_threads(options().threads, [&] {
+    // A series may refuse, so it goes before the tally. The other summary needs the new tally.
+    if (ours.series && theirs.series) ours.series->merge(*theirs.series);
+    ours.tally.merge(theirs.tally);
+    if (ours.summary && theirs.summary) ours.summary->merge(*theirs.summary, ours.tally);
+  });
+  ours.model.reset();
 }
 
 Info Sketch::info() const {
   const Tally& tally = state_->tally;
-  const std::optional<Summary>& summary = state_->summary;
   Info info{.method = options().method,
-            .frozen = !summary,
+            .frozen = state_->is_frozen(),
             .rows = tally.used,
             .skipped_rows = tally.seen - tally.used,
-            .weightless_rows = tally.weightless,
-            .held_rows = summary ? summary->held_rows() : 0,
-            .memory = summary ? summary->bytes() : state_->model->bytes()};
+            .weightless_rows = tally.weightless};
+  const auto measure = [&](const auto& summary) {
+    info.held_rows = summary.held_rows();
+    info.memory = summary.bytes();
+  };
+  if (state_->summary) {
+    measure(*state_->summary);
+  } else if (const auto& series = state_->series) {
+    measure(*series);
+    info.series = info_of(series->outline(), tally);
+  } else {
+    info.memory = state_->model->bytes();
+    if (const auto& fitted = state_->model->series())
+      info.series = info_of(fitted->outline(), tally);
+  }
   for (std::size_t j = 0; j < columns().size(); ++j) {
     const ColumnTally& column = tally.columns[j];
     const auto if_any = [&](double value) { return column.present > 0 ? value : not_a_number; };
@@ -162,11 +219,7 @@ Density Sketch::density() const {
       if (state_->tally.columns[j].present > 0) continue;
       throw Error(label_of(columns(), j) + " has no values, so there is no density");
     }
-    with_threads(options().threads, [&] {
-      std::optional<Summary> spare;
-      state_->model =
-          std::make_shared<Model>(state_->settled(spare), state_->tally, columns(), options());
-    });
+    with_threads(options().threads, [&] { state_->model = state_->fit(); });
   }
   return {state_->model, options().threads};
 }
@@ -174,8 +227,7 @@ Density Sketch::density() const {
 Sketch Sketch::frozen() const {
   auto state = std::make_unique<State>(columns(), options());
   state->tally = state_->tally;
-  state->summary.reset();
-  state->model = density().model_;
+  state->freeze(density().model_);
   return Sketch(std::move(state));
 }
 

@@ -9,6 +9,7 @@ namespace {
 constexpr std::string_view declaration_tag = "DECL";
 constexpr std::string_view tally_tag = "TALY";
 constexpr std::string_view summary_tag = "SUMM";
+constexpr std::string_view series_tag = "SERS";
 constexpr std::string_view model_tag = "MODL";
 
 struct SavedColumn : ColumnSpec {
@@ -26,7 +27,10 @@ struct Declaration {
   template <class Archive>
   void fields(Archive& archive) {
     archive(options.method, options.memory, options.seed, columns);
-    archive.require(options.method >= Method::wavelet && options.method <= Method::mixture);
+    archive.require(options.method >= Method::wavelet && options.method <= Method::series);
+    if (options.method != Method::series) return;
+    archive(options.series.wavelet, options.series.level, options.series.threshold);
+    archive.require(options.series.threshold <= Threshold::none);
   }
 };
 
@@ -38,7 +42,9 @@ std::string Sketch::to_bytes() const {
   ContainerWriter file;
   file.add(declaration_tag, declaration);
   file.add(tally_tag, state_->tally);
-  if (!state_->summary) {
+  if (state_->series) {
+    file.add(series_tag, *state_->series);
+  } else if (!state_->summary) {
     file.add(model_tag, *state_->model);
   } else if (!state_->summary->has_grids()) {
     file.add(summary_tag, *state_->summary);
@@ -63,11 +69,12 @@ Sketch Sketch::from_bytes(std::string_view bytes) {
   if (file.has(model_tag)) {
     auto model = std::make_shared<Model>();
     file.read(model_tag, *model);
-    Reader::require(model->marginals().size() == width);
-    state->model = std::move(model);
-    state->summary.reset();
-  } else {
-    file.read(summary_tag, state->live_summary("read"));
+    Reader::require(model->rank() == width);
+    state->freeze(std::move(model));
+  } else if (state->series) {
+    file.read(series_tag, *state->series);
+  } else if (state->summary) {
+    file.read(summary_tag, *state->summary);
   }
   return Sketch(std::move(state));
 }

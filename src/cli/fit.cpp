@@ -72,6 +72,9 @@ void tell_omissions(const Info& info) {
   tell_of(outside, "value", "outside the bounds");
   tell_of(info.skipped_rows - info.weightless_rows, "row", "altogether, for want of any value");
   tell_of(info.weightless_rows, "row", "with a weight that is zero or missing");
+  if (!info.series) return;
+  tell_of(info.series->outside_rows, "row", "of the series, outside the box that --bounds sets");
+  tell_of(info.series->incomplete_rows, "row", "of the series, for want of a value");
 }
 
 void fit(const Settings& settings) {
@@ -96,8 +99,16 @@ std::vector<Option> options_of(Settings& settings) {
   return with_input_options(
       {inputs_argument(settings.inputs),
        settings.output.path_option(/*required=*/false),
-       {"--method", "auto|wavelet|copula", "auto is wavelet up to four columns, and copula above",
+       {"--method", "auto|wavelet|copula|mixture|series",
+        "auto is wavelet up to four columns, and copula above",
         [&](const std::string& text) { options.method = parse_method(text); }},
+       {"--wavelet", "NAME",
+        "For series: haar, db1 to db10, or sym2 to sym10 (default: by the columns)",
+        [&](const std::string& text) { options.series.wavelet = text; }},
+       {"--level", "N", "For series: 2^N cells a column (default: by the columns and the memory)",
+        [&](const std::string& text) { options.series.level = parse_count(text); }},
+       {"--threshold", "hard|soft|none", "For series: the universal threshold (default: hard)",
+        [&](const std::string& text) { options.series.threshold = parse_threshold(text); }},
        list("--bounds", "COL=LOW:HIGH", "Where a column's density ends; a side may be empty",
             settings.bounds),
        list("--step", "COL=STEP",

@@ -46,6 +46,18 @@ std::string aligned(const std::vector<Row>& rows) {
   return text;
 }
 
+std::string as_text(const SeriesInfo& series) {
+  std::string box;
+  for (const Interval& side : series.box) {
+    box +=
+        fmt::format("{}[{}, {}]", box.empty() ? "" : " x ", rounded(side.low), rounded(side.high));
+  }
+  return fmt::format(
+      "\n{} at level {}, threshold {}, on {}\n{} outside the box, and {} incomplete\n",
+      series.wavelet, series.level, name_of(series.threshold), box,
+      counted(series.outside_rows, "row"), grouped(series.incomplete_rows));
+}
+
 std::string as_text(const Info& info, const std::vector<std::string>& names) {
   const bool any_outside = std::ranges::any_of(info.columns, &ColumnInfo::out_of_bounds);
   std::vector<Row> rows = {{"column", "min", "mean", "max", "missing"}};
@@ -57,10 +69,21 @@ std::string as_text(const Info& info, const std::vector<std::string>& names) {
     if (any_outside) rows.back().push_back(grouped(column.out_of_bounds));
   }
   return fmt::format(
-      "{}{} in a {}{} sketch of {}\n\n{}", counted(info.rows, "row"),
+      "{}{} in a {}{} sketch of {}\n\n{}{}", counted(info.rows, "row"),
       info.skipped_rows > 0 ? " (and " + grouped(info.skipped_rows) + " skipped)" : "",
-      info.frozen ? "frozen " : "", name_of(info.method), size_in_words(info.memory),
-      aligned(rows));
+      info.frozen ? "frozen " : "", name_of(info.method), size_in_words(info.memory), aligned(rows),
+      info.series ? as_text(*info.series) : "");
+}
+
+Json as_json(const SeriesInfo& series) {
+  Json box = Json::array();
+  for (const Interval& side : series.box) box.push_back({side.low, side.high});
+  return {{"wavelet", series.wavelet},
+          {"level", series.level},
+          {"threshold", name_of(series.threshold)},
+          {"box", box},
+          {"outside_rows", series.outside_rows},
+          {"incomplete_rows", series.incomplete_rows}};
 }
 
 Json as_json(const Info& info, const std::vector<std::string>& names) {
@@ -78,14 +101,16 @@ Json as_json(const Info& info, const std::vector<std::string>& names) {
                        {"bounds", {spec.bounds.low, spec.bounds.high}},
                        {"step", spec.step ? Json(*spec.step) : Json()}});
   }
-  return {{"rows", info.rows},
-          {"skipped_rows", info.skipped_rows},
-          {"weightless_rows", info.weightless_rows},
-          {"method", name_of(info.method)},
-          {"frozen", info.frozen},
-          {"held_rows", info.held_rows},
-          {"memory", info.memory},
-          {"columns", columns}};
+  Json result = {{"rows", info.rows},
+                 {"skipped_rows", info.skipped_rows},
+                 {"weightless_rows", info.weightless_rows},
+                 {"method", name_of(info.method)},
+                 {"frozen", info.frozen},
+                 {"held_rows", info.held_rows},
+                 {"memory", info.memory},
+                 {"columns", columns}};
+  if (info.series) result["series"] = as_json(*info.series);
+  return result;
 }
 
 }  // namespace
@@ -104,7 +129,7 @@ void print_summary(const Sketch& sketch, bool json) {
   const Info info = sketch.info();
   const std::vector<std::string> names = column_names(sketch);
   print(json ? to_text(as_json(info, names)) + "\n" : as_text(info, names));
-  if (info.frozen) return;
+  if (info.frozen || (info.series && info.held_rows == 0)) return;
   const std::string warning = fmt::format("The sketch holds {}; --frozen saves it without them.",
                                           counted(info.held_rows, "real row"));
   json ? tell(warning) : print("\n" + warning + "\n");

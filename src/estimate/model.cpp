@@ -51,6 +51,7 @@ Model::Model(const Summary& summary, const Tally& tally, std::span<const ColumnS
 }
 
 std::size_t Model::rank() const {
+  if (series_) return series_->rank();
   if (mixture_) return mixture_->width();
   return joint_ ? joint_->rank() : copula_ ? copula_->rank() : 1;
 }
@@ -66,6 +67,10 @@ void Model::evaluate(const Block& points, Scale scale, double* out) const {
 }
 
 void Model::evaluate(const Batch& points, Scale scale, double* out) const {
+  if (series_) {
+    series_->evaluate(points, scale, out);
+    return;
+  }
   if (mixture_) {
     mixture_->evaluate(points, [&](const Mixture::Posterior& part) {
       std::ranges::transform(part.log_densities, out + part.first_row,
@@ -83,6 +88,10 @@ void Model::evaluate(const Batch& points, Scale scale, double* out) const {
 }
 
 void Model::evaluate(const Axes& grid, double* out) const {
+  if (series_) {
+    series_->evaluate(grid, out);
+    return;
+  }
   if (joint_) {
     joint_->evaluate(marginals_, grid, out);
     return;
@@ -101,12 +110,22 @@ void Model::evaluate(const Axes& grid, double* out) const {
   });
 }
 
+double Model::cdf(std::size_t column, double x) const {
+  return series_ ? series_->distribution(column).cdf(x) : marginals_[column].cdf(x);
+}
+
+double Model::quantile(std::size_t column, double p) const {
+  return series_ ? series_->distribution(column).quantile(p) : marginals_[column].quantile(p);
+}
+
 Interval Model::view(std::size_t column) const {
+  if (series_) return series_->outline().basis.box[column];
   // The mass of a mixture or of a sheared column does not end where the marginal's does.
   return marginals_[column].view(!mixture_ && !(joint_ && joint_->is_sheared(column)));
 }
 
 std::size_t Model::bytes() const {
+  if (series_) return series_->bytes();
   std::size_t total = (joint_ ? joint_->bytes() : 0) + (copula_ ? copula_->bytes() : 0) +
                       (mixture_ ? mixture_->bytes() : 0);
   for (const Marginal& marginal : marginals_) total += marginal.bytes();

@@ -5,14 +5,15 @@ import pytest
 
 import densketch as dsk
 
-METHODS = ["wavelet", "copula", "mixture"]
-# These cannot follow bounds, point masses, counts, heavy tails, far clusters or late structure.
-EXCUSED_FROM_SHAPE = ["mixture"]
+METHODS = ["wavelet", "copula", "mixture", "series"]
+# By the marker of a test; pyproject.toml says what each means.
+EXCUSED = {"shape": ["mixture", "series"], "frame": ["series"]}
 
 
 def pytest_generate_tests(metafunc):
     if "method" in metafunc.fixturenames:
-        excused = EXCUSED_FROM_SHAPE if metafunc.definition.get_closest_marker("shape") else []
+        markers = metafunc.definition.iter_markers()
+        excused = [method for marker in markers for method in EXCUSED.get(marker.name, [])]
         metafunc.parametrize("method", [method for method in METHODS if method not in excused])
 
 
@@ -20,6 +21,18 @@ def pytest_generate_tests(metafunc):
 def new(method):
     """Makes an empty density of the method under test."""
     return lambda **options: dsk.Density(method=method, **options)
+
+
+@pytest.fixture
+def raw(method):
+    """Whether the estimate may dip below zero, and is cut off at a fixed box."""
+    return method == "series"
+
+
+@pytest.fixture
+def box(raw):
+    """Bounds for a method whose box would otherwise depend on which rows come first."""
+    return lambda low, high: (low, high) if raw else None
 
 
 @pytest.fixture

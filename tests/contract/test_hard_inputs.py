@@ -24,6 +24,7 @@ def fit(request, new):
     return lambda rows, **options: request.param(new(**options), rows)
 
 
+@pytest.mark.frame
 @pytest.mark.parametrize("rows", [10**4, 2 * 10**5])
 @pytest.mark.parametrize("outlier", [1e12, -1e38, 1e150])
 @pytest.mark.parametrize("place", [0, -1])
@@ -36,6 +37,7 @@ def test_one_outlier(fit, r, rows, outlier, place):
     assert density.info()["memory"] < plain.info()["memory"] + 150_000
 
 
+@pytest.mark.frame
 def test_outliers_in_a_joint_density(fit, r):
     x = r.normal(size=(10**5, 2))
     x[::400, 0] = 1e9 * r.standard_cauchy(250)
@@ -44,6 +46,7 @@ def test_outliers_in_a_joint_density(fit, r):
     assert distance(fit(x).pdf, truth.pdf, r.normal(size=(5000, 2))) < 0.03
 
 
+@pytest.mark.frame
 def test_a_cluster_of_outliers_has_a_peak(fit, r):
     density = fit(r.permutation(np.r_[r.normal(size=10**5), r.normal(1e6, 1, 300)]))
     assert density.pdf(1e6) == approx(0.003 * 0.399, rel=0.3)
@@ -59,6 +62,9 @@ def test_units(fit, method, r, columns, unit):
     if unit < 0 and method == "copula":
         # That is enough to start its mixture elsewhere, and end in another fit that is as good.
         assert np.log(ratios).mean() == approx(0, abs=0.04)
+    elif unit < 0 and method == "series":
+        # Its values near zero make some ratios wild.
+        assert np.median(np.abs(ratios - 1)) < 0.15
     else:
         assert np.abs(ratios - 1).mean() < (1e-4 if unit > 0 else 0.03)
 
@@ -68,9 +74,11 @@ def test_offset(fit, r):
     assert fit(1.7e9 + x).pdf(1.7e9 + x[:100]) == approx(fit(x).pdf(x[:100]), rel=1e-3)
     narrow = (1e4 + 0.05 * r.normal(size=999)).astype(np.float32)
     (axis,), values = fit(narrow).grid(2000)
-    assert np.cov(axis - 1e4, aweights=values) == approx(0.0025, rel=0.15)
+    mean = np.average(axis, weights=values)
+    assert np.average((axis - mean) ** 2, weights=values) == approx(0.0025, rel=0.15)
 
 
+@pytest.mark.frame
 def test_two_scales(fit, r):
     density = fit(np.r_[r.normal(0, 0.01, 5000), r.normal(10, 1, 5000)])
     assert density.pdf([0, 10]) == approx([19.9, 0.2], rel=0.07)
@@ -120,6 +128,7 @@ def test_mostly_zeros(fit, r):
     assert density.pdf(points) == approx(0.2 * stats.lognorm(1).pdf(points), rel=0.2)
 
 
+@pytest.mark.frame
 @pytest.mark.parametrize("value", [7.0, 0.0, -1e-9])
 def test_constant(fit, value):
     density = fit(np.full(5000, value))
@@ -130,13 +139,20 @@ def test_constant(fit, value):
     assert density.logpdf(value + 0.5) < density.logpdf(value) - 10
 
 
+def test_a_constant_is_every_quantile(fit):
+    density = fit(np.full(5000, 7.0))
+    assert (density.quantile([0, 1e-6, 0.5, 1]) == 7).all()
+    assert abs(density.pdf(7.5)) < 0.01 * density.pdf(7.0)
+
+
 @pytest.mark.parametrize("coarse_share", [1, 0.5, 0.15])
-def test_rounded(fit, r, coarse_share):
+def test_rounded(fit, raw, r, coarse_share):
     x = r.normal(size=10**5)
     density = fit(np.where(r.random(10**5) < coarse_share, x.round(1), x.round(2)))
-    assert distance(density.pdf, stats.norm.pdf, r.normal(size=5000)) < 0.015
+    assert distance(density.pdf, stats.norm.pdf, r.normal(size=5000)) < (0.04 if raw else 0.015)
 
 
+@pytest.mark.frame
 def test_a_declared_step(fit, r):
     x = 0.5 * np.round(r.normal(size=30) / 0.5)
     assert fit(x, step=0.5).pdf(np.linspace(-1, 1, 99)).max() < 0.7
@@ -177,23 +193,22 @@ def test_late_structure(fit, r, late_rows):
     assert density.pdf(0.0) == approx((1 - share) * 0.399, rel=0.02)
 
 
-def test_collinear(fit, r):
+def test_collinear(fit, raw, r):
     t = r.normal(size=999)
     x = np.c_[t, 2 * t, r.normal(size=999)]
     density = fit(x)
     on_plane = density.logpdf(x)
     off_plane = density.logpdf([[0, 1, 0], [1, -2, 0]])
-    assert np.isfinite(on_plane).all()
-    assert np.isfinite(off_plane).all()
-    assert off_plane.max() < on_plane.min()
+    assert raw or np.isfinite(np.r_[on_plane, off_plane]).all()
+    assert (on_plane > off_plane.max()).mean() >= (0.5 if raw else 1)
 
 
 @pytest.mark.parametrize("columns", [1, 2, 4])
 @pytest.mark.parametrize("rows", [1, 2, 4])
-def test_tiny(fit, r, rows, columns):
+def test_tiny(fit, raw, r, rows, columns):
     x = r.normal(size=(rows, columns))
     density = fit(x)
-    assert np.isfinite(density.logpdf(np.r_[x, x + 1])).all()
+    assert np.isfinite(density.logpdf(x if raw else np.r_[x, x + 1])).all()
     assert x[:, 0].min() <= density.quantile(0.5, 0) <= x[:, 0].max()
 
 
@@ -219,7 +234,7 @@ def test_not_finite(fit, r):
 
 
 @pytest.mark.parametrize("direction", [1, -1])
-def test_sorted(fit, r, direction):
+def test_sorted(fit, box, r, direction):
     def draw(n):
         return r.normal(size=n) + 8 * r.integers(0, 4, n)
 
@@ -227,23 +242,25 @@ def test_sorted(fit, r, direction):
         return stats.norm.pdf(x[:, None] - 8 * np.arange(4)).mean(axis=1)
 
     x, draws = draw(10**5), draw(20_000)
-    shuffled = fit(x)
+    shuffled = fit(x, bounds=box(-6, 30))
     error = distance(shuffled.pdf, truth, draws)
-    assert distance(fit(np.sort(x)[::direction]).pdf, shuffled.pdf, draws) < error
+    in_order = fit(np.sort(x)[::direction], bounds=box(-6, 30))
+    assert distance(in_order.pdf, shuffled.pdf, draws) < error
 
 
 @pytest.mark.parametrize("columns", [1, 2])
-def test_weights_are_like_repeated_rows(new, r, columns):
+def test_weights_are_like_repeated_rows(new, box, r, columns):
     x = r.normal(size=(20_000, columns))
     weights = r.integers(0, 3, 20_000) + 3 * (x[:, 0] > 1)
-    weighted = new().fit(x, sample_weight=weights)
-    repeated = new().fit(np.repeat(x, weights, axis=0))
+    weighted = new(bounds=box(-5, 5)).fit(x, sample_weight=weights)
+    repeated = new(bounds=box(-5, 5)).fit(np.repeat(x, weights, axis=0))
     points = np.linspace(-3, 3, 61)
     assert weighted.cdf(points, 0) == approx(repeated.cdf(points, 0), abs=3e-3)
     assert distance(weighted.pdf, repeated.pdf, np.repeat(x, weights, axis=0)) < 0.08
     assert weighted.info()["columns"][0]["mean"] == approx(np.average(x[:, 0], weights=weights))
 
 
+@pytest.mark.frame
 def test_a_table_of_counts(new, r):
     values, counts = np.unique(r.poisson(3, 10**6), return_counts=True)
     density = new().fit(values, sample_weight=counts)
@@ -262,6 +279,7 @@ def test_zero_weights_do_nothing_and_negative_ones_are_refused(new, r):
     assert density.info() == before
 
 
+@pytest.mark.frame
 @pytest.mark.parametrize("columns", [1, 2, 4])
 @pytest.mark.parametrize("correlated", [False, True])
 def test_far_queries(fit, r, columns, correlated):
@@ -277,9 +295,9 @@ def test_far_queries(fit, r, columns, correlated):
 
 @pytest.mark.parametrize("law", [stats.norm(), stats.expon(), stats.cauchy()])
 @pytest.mark.parametrize("rows", [10, 10**5])
-def test_inverse(fit, r, law, rows):
+def test_inverse(fit, box, r, law, rows):
     x = law.rvs(rows, random_state=r)
-    density = fit(x)
+    density = fit(x, bounds=box(x.min(), x.max()))
     p = [0, 1e-9, 1e-4, 0.5, 0.999, 1]
     assert density.cdf(density.quantile(p)) == approx(p, abs=1e-9)
     assert density.quantile(density.cdf(x[:50])) == approx(x[:50], rel=1e-6, abs=1e-8)

@@ -1,5 +1,7 @@
 """What holds for every density, whatever the input."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -24,7 +26,7 @@ def draw(law, rows, r):
 
 @pytest.mark.parametrize("rows", [30, 3000, 100_000])
 @pytest.mark.parametrize("kind", ["normal", "tilted", "skewed", "counts"])
-def test_two_columns_integrate_to_one(new, r, rows, kind):
+def test_two_columns_integrate_to_one(new, raw, r, rows, kind):
     x = draw(correlated(2, 0.9 if kind == "tilted" else 0.3), rows, r)
     if kind == "skewed":
         x = np.c_[np.exp(x[:, 0]), stats.norm.cdf(x[:, 1])]
@@ -35,15 +37,15 @@ def test_two_columns_integrate_to_one(new, r, rows, kind):
     proposal = stats.multivariate_t(x.mean(axis=0), np.cov(x.T), df=1)
     points = draw(proposal, 400_000, r)
     ratios = density.pdf(points) / proposal.pdf(points)
-    assert ratios.min() >= 0
+    assert raw or ratios.min() >= 0
     assert ratios.mean() == approx(1, abs=4 * stats.sem(ratios) + 0.002)
-    assert stats.sem(ratios) < 0.01
+    assert stats.sem(ratios) < (0.02 if raw else 0.01)
 
 
 @pytest.mark.parametrize("columns", [3, 4])
-def test_more_columns_integrate_to_one(new, r, columns):
+def test_more_columns_integrate_to_one(new, raw, r, columns):
     axes, values = new().fit(draw(correlated(columns), 20_000, r)).grid(28)
-    assert values.min() >= 0
+    assert raw or values.min() >= 0
     assert integral(values, axes) == approx(1, abs=0.01)
 
 
@@ -57,21 +59,25 @@ def test_point_masses_integrate_to_one(new, r):
 
 
 @pytest.mark.parametrize("columns", [1, 2, 3, 4])
-def test_grid_is_the_pdf_at_its_points(new, r, columns):
+def test_grid_is_the_pdf_at_its_points(new, raw, r, columns):
     x = np.cumsum(r.normal(size=(5000, columns)), axis=1)
     x[:, 0] = np.where(x[:, 0] < 0, -2, x[:, 0].round())
     density = new().fit(x)
     axes, values = density.grid({1: 10_000, 2: 600}.get(columns, 9))
     assert values.ravel() == approx(density.pdf(points_of(axes)), rel=1e-4)
-    assert np.log(values.ravel()) == approx(density.logpdf(points_of(axes)), abs=1e-4)
+    kept = values.ravel() > (1e-12 if raw else -np.inf)
+    logs = density.logpdf(points_of(axes)[kept])
+    assert np.log(values.ravel()[kept]) == approx(logs, abs=1e-4)
 
 
 def test_cdf_is_the_integral_of_pdf(new, method, r):
     density = new().fit(r.gamma(2, size=5000))
     axis = np.linspace(0.2, 7, 20_001)
     # A mixture's cdf comes from the column's own grid, so the two agree only as estimates do.
+    # That of a series leaves out the dips below zero.
     expected = approx(
-        np.trapezoid(density.pdf(axis), axis), abs=1e-2 if method == "mixture" else 1e-6
+        np.trapezoid(density.pdf(axis), axis),
+        abs={"mixture": 1e-2, "series": 3e-3}.get(method, 1e-6),
     )
     assert np.diff(density.cdf(axis[[0, -1]])) == expected
 
@@ -93,6 +99,7 @@ def test_every_row_is_accounted_for(new, r):
         assert column["mean"] == approx(values.mean(), abs=1e-14)
 
 
+@pytest.mark.frame
 def test_a_column_uses_the_values_of_incomplete_rows(new, r):
     x = r.normal(size=(100_000, 2))
     x[x[:, 0] > 0, 1] = np.nan
@@ -114,7 +121,8 @@ def test_memory_is_fixed_by_the_budget(new, r, columns, budget):
 
 @pytest.mark.parametrize("columns", [1, 2, 3, 4])
 @pytest.mark.parametrize("arrangement", ["batches", "sorted", "shards", "sorted shards"])
-def test_arrangement_matters_less_than_sampling_error(new, method, r, columns, arrangement):
+def test_arrangement_matters_less_than_sampling_error(new, box, method, r, columns, arrangement):
+    new = partial(new, bounds=box(-6, 6))
     truth = correlated(columns)
     x, draws = draw(truth, 300_000, r), draw(truth, 5000, r)
     reference = new().fit(x)
@@ -203,18 +211,19 @@ def test_a_damaged_file_is_refused(new, r, tmp_path):
         elements=st.floats(-1e200, 1e200) | st.integers(-3, 3).map(float),
     )
 )
-def test_any_finite_rows_give_a_usable_density(new, x):
+def test_any_finite_rows_give_a_usable_density(new, raw, x):
     density = new(memory="200kB")
     for batch in (x[:1].repeat(3000, axis=0), x.repeat(20, axis=0)):
         density.partial_fit(batch)
     for fitted in (density, new().fit(x)):
-        assert np.isfinite(fitted.logpdf(x)).all()
+        logs = fitted.logpdf(x)
+        assert (np.isfinite(logs) | (raw & (logs == -np.inf))).all()
         quantiles = fitted.quantile(np.linspace(0, 1, 21), 0)
         assert (np.diff(quantiles) >= 0).all()
-        assert (quantiles[0], quantiles[-1]) == (x[:, 0].min(), x[:, 0].max())
+        assert raw or (quantiles[0], quantiles[-1]) == (x[:, 0].min(), x[:, 0].max())
         assert (np.diff(fitted.cdf(np.sort(x[:, 0]), 0)) >= -1e-12).all()
 
 
-def test_total_mass_on_few_rows(new, r):
+def test_total_mass_on_few_rows(new, raw, r):
     for rows in (2, 5, 20):
-        assert total_mass(new().fit(r.normal(size=rows))) == approx(1, abs=2e-3)
+        assert total_mass(new().fit(r.normal(size=rows))) == approx(1, abs=0.05 if raw else 2e-3)

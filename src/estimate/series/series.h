@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "densketch/density.h"
+#include "estimate/marginal.h"
+#include "estimate/series/distribution.h"
+#include "estimate/series/lattice.h"
+#include "summary/series/summary.h"
+#include "summary/tally.h"
+
+namespace densketch {
+
+/// The orthogonal series estimate, as it comes: it may dip below zero, where its logarithm is minus
+/// infinity. It is cut off at the box.
+class Series {
+ public:
+  Series() = default;
+  Series(const SeriesSummary& summary, const Tally& tally);
+
+  void evaluate(const Batch& points, Scale scale, double* out) const;
+  void evaluate(const Axes& grid, double* out) const;
+
+  std::size_t rank() const { return basis().rank(); }
+  const Distribution& distribution(std::size_t column) const { return distributions_[column]; }
+  const Outline& outline() const { return outline_; }
+  std::size_t bytes() const;
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive(outline_, heights_.values, distributions_);
+    archive.require(heights_.values.size() == basis().padded_size());
+    archive.require(distributions_.size() == rank());
+    if constexpr (Archive::reads) heights_.shape.assign(rank(), basis().extent());
+  }
+
+ private:
+  const Basis& basis() const { return outline_.basis; }
+  /// Replaces a dimension's coefficients by the values at these points of a column.
+  Lattice at_points(const Lattice& lattice, std::size_t column,
+                    std::span<const double> points) const;
+  Distribution distribution_of(std::size_t column, const ColumnTally& tally) const;
+  double log_volume() const;
+
+  Outline outline_;
+  /// What each of the basis's functions is multiplied by, for a density on the unit cube.
+  Lattice heights_;
+  std::vector<Distribution> distributions_;
+};
+
+}  // namespace densketch
