@@ -2,8 +2,10 @@
 //
 //   armadillo_em ROWS.bin COLUMNS COMPONENTS ITERATIONS
 //
-// It prints the seconds of the run and the mean log likelihood after it. The start is mixture.py's.
+// It prints the CPU seconds of the run and the mean log likelihood after it. The start is
+// mixture.py's.
 #include <armadillo>
+#include <ctime>
 #include <iomanip>
 #include <iostream>
 #include <string>
@@ -17,11 +19,11 @@ int main(int count, char** arguments) {
 
   arma::gmm_full mixture(columns, components);
   mixture.set_means(rows.head_cols(components));
-  arma::wall_clock clock;
-  clock.tic();
+  const std::clock_t start = std::clock();
   if (!mixture.learn(rows, components, arma::eucl_dist, arma::keep_existing, 0,
                      std::stoul(arguments[4]), 1e-10, false)) {
     return 1;
   }
-  std::cout << std::setprecision(12) << clock.toc() << ' ' << mixture.avg_log_p(rows) << '\n';
+  const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+  std::cout << std::setprecision(12) << seconds << ' ' << mixture.avg_log_p(rows) << '\n';
 }

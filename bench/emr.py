@@ -82,7 +82,8 @@ def plot(learner: str, results: Results) -> None:
         panel.axhline(whole, color="black", linewidth=0.8, label="all rows")
         panel.set(title=name, xlabel="sample, % of the rows")
     panels[0].set_ylabel(f"{learner} error, %")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=7)
+    lines = panels[0].get_lines()
+    figure.legend(handles=lines, loc="outside lower center", ncols=len(lines), fontsize=8)
     PLOTS.mkdir(exist_ok=True)
     figure.savefig(PLOTS / f"emr-{learner.lower().replace('.', '')}.png", dpi=90)
 

@@ -6,7 +6,10 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
+import timeit
 import warnings
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,7 +18,6 @@ import numpy as np
 from densities import Array
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
-from timing import best_times
 
 import densketch as dsk
 
@@ -25,7 +27,7 @@ ROWS = {2: 100_000, 8: 50_000, 32: 20_000}
 GAPS = {"overlapping": 2, "apart": 10}
 # Runs of both lengths are timed, and their difference leaves out what is done only once. EM must
 # not settle within the longer, since Armadillo would then stop.
-SHORT, LONG = 1, 6
+SHORT, LONG = 1, 9
 
 
 def draw(rows: int, columns: int, gap: float, seed: int = 0) -> Array:
@@ -39,6 +41,11 @@ def draw(rows: int, columns: int, gap: float, seed: int = 0) -> Array:
     return x
 
 
+def cpu_seconds(job: Callable[[], object]) -> float:
+    """The least of three runs. On a busy machine, the wall clock would favour the shortest jobs."""
+    return min(timeit.repeat(job, timer=time.process_time, number=1, repeat=3))
+
+
 def build_armadillo(folder: Path) -> Path:
     source, libraries = Path(__file__).with_name("armadillo_em.cpp"), f"{sys.prefix}/lib"
     flags = ["-O3", "-march=native", "-DNDEBUG", "-DARMA_NO_DEBUG", f"-I{sys.prefix}/include"]
@@ -48,7 +55,7 @@ def build_armadillo(folder: Path) -> Path:
 
 
 def time_armadillo(program: Path, x: Array, iterations: int) -> tuple[float, float]:
-    """The least seconds of three runs, and the mean log likelihood that they reach."""
+    """The least CPU seconds of three runs, and the mean log likelihood that they reach."""
     x.tofile(rows := program.with_name("rows.bin"))
     command = [program, rows, *map(str, (x.shape[1], COMPONENTS, iterations))]
     one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -79,7 +86,7 @@ def report_iterations(armadillo: Path) -> None:
             x = draw(rows, columns, gap)
             jobs = [partial(iterate, each, x, n) for each in estimators for n in (SHORT, LONG)]
             peer = [time_armadillo(armadillo, x, n) for n in (SHORT, LONG)]
-            seconds = best_times(*jobs, seconds=0.6) + [run[0] for run in peer]
+            seconds = [*map(cpu_seconds, jobs), *(run[0] for run in peer)]
             scores = [iterate(each, x, LONG).score(x) for each in estimators]
             np.testing.assert_allclose(scores, peer[1][1], rtol=1e-6, err_msg="unequal work")
             ours, *peers = np.diff(seconds)[::2] / (LONG - SHORT) / rows * 1e9
@@ -96,7 +103,7 @@ def report_fits() -> None:
             x, held = draw(rows, columns, gap), draw(rows, columns, gap, seed=1)
             ours = dsk.GaussianMixture(COMPONENTS, n_jobs=1)
             peer = GaussianMixture(COMPONENTS, random_state=0)
-            seconds = best_times(partial(ours.fit, x), partial(peer.fit, x), seconds=0.3)
+            seconds = [cpu_seconds(partial(each.fit, x)) for each in (ours, peer)]
             print(
                 f"| {columns} | {kind} | {rows:,} | {seconds[0]:.3f} "
                 f"| {seconds[1] / seconds[0]:.1f}x | {ours.score(held) - peer.score(held):+.3f} |"
@@ -114,7 +121,7 @@ def report_one_pass(rows: int = 500_000, seeds: int = 5) -> None:
                 streamed = dsk.GaussianMixture(COMPONENTS, random_state=seed)
                 for batch in np.array_split(x[np.argsort(x[:, 0])], 50):
                     streamed.partial_fit(batch)
-                whole = dsk.GaussianMixture(COMPONENTS, tol=1e-4, random_state=seed).fit(x)
+                whole = dsk.GaussianMixture(COMPONENTS, random_state=seed).fit(x)
                 losses.append(whole.score(held) - streamed.score(held))
             print(f"| {columns} | {kind} | {np.mean(losses):.3f} | {max(losses):.3f} |")
 

@@ -53,27 +53,27 @@ HWY_INLINE Group multiply_add(const Group& a, const Group& b, const Group& c) {
   return each([&](std::size_t v) HWY_ATTR { return hn::MulAdd(a[v], b[v], c[v]); });
 }
 
-/// exp(x) for x <= 0, to 13 digits, in under half the time of Highway's general one. What would
-/// be lost in a sum with 1 is exactly 0, so that a far row cannot pull on a component at all.
-HWY_INLINE Group share_of(const Group& x) {
+/// exp(x) for x <= 0, to 11 digits, with far less work than Highway's general one. What would be
+/// lost in a sum with 1 is exactly 0, so that a far row cannot pull on a component at all.
+HWY_INLINE Vector share_of(Vector x) {
   constexpr double negligible = -30;
   // Adding this rounds to a whole number n, and leaves the exponent of 2^n in the lowest bits.
-  constexpr double rounder = 0x1.8p52 + 1023;
-  constexpr std::array taylor = {1.0 / 362880, 1.0 / 40320, 1.0 / 5040, 1.0 / 720, 1.0 / 120,
-                                 1.0 / 24,     1.0 / 6,     1.0 / 2,    1.0,       1.0};
-  const Group rounded = multiply_add(x, same(std::numbers::log2e), same(rounder));
-  const Group rest = each([&](std::size_t v) HWY_ATTR {
-    const Vector whole = hn::Sub(rounded[v], hn::Set(d, rounder));
-    return hn::NegMulAdd(whole, hn::Set(d, std::numbers::ln2), x[v]);
-  });
-  Group series = same(taylor[0] / 10);
-#pragma GCC unroll 10
-  for (const double coefficient : taylor) series = multiply_add(series, rest, same(coefficient));
-  return each([&](std::size_t v) HWY_ATTR {
-    const auto bits = hn::ShiftLeft<52>(hn::BitCast(hn::RebindToUnsigned<Doubles>(), rounded[v]));
-    return hn::IfThenZeroElse(hn::Lt(x[v], hn::Set(d, negligible)),
-                              hn::Mul(series[v], hn::BitCast(d, bits)));
-  });
+  const Vector rounder = hn::Set(d, 0x1.8p52 + 1023);
+  const Vector rounded = hn::MulAdd(x, hn::Set(d, std::numbers::log2e), rounder);
+  const auto power = hn::ShiftLeft<52>(hn::BitCast(hn::RebindToUnsigned<Doubles>(), rounded));
+  const Vector rest = hn::NegMulAdd(hn::Sub(rounded, rounder), hn::Set(d, std::numbers::ln2), x);
+
+  // Taylor's series, in Estrin's order, whose steps need not wait for one another.
+  const auto terms = [&](double factorial, double next_factorial) HWY_ATTR {
+    return hn::MulAdd(rest, hn::Set(d, 1 / next_factorial), hn::Set(d, 1 / factorial));
+  };
+  const Vector square = hn::Mul(rest, rest);
+  const Vector fourth = hn::Mul(square, square);
+  const Vector low = hn::MulAdd(terms(2, 6), square, hn::Add(rest, hn::Set(d, 1.0)));
+  const Vector middle = hn::MulAdd(terms(720, 5040), square, terms(24, 120));
+  const Vector series = hn::MulAdd(hn::MulAdd(terms(40320, 362880), fourth, middle), fourth, low);
+  return hn::IfThenZeroElse(hn::Lt(x, hn::Set(d, negligible)),
+                            hn::Mul(series, hn::BitCast(d, power)));
 }
 
 /// Squared Mahalanobis distances of the rows that start at `x`.
@@ -122,7 +122,7 @@ HWY_INLINE void normalise(std::size_t components, const double* weights, double*
   Group total = same(0);
   for (double* term = terms; term < end; term += chunk_rows) {
     const Group shares =
-        share_of(each([&](std::size_t v) HWY_ATTR { return hn::Sub(load(term)[v], top[v]); }));
+        each([&](std::size_t v) HWY_ATTR { return share_of(hn::Sub(load(term)[v], top[v])); });
     total = each([&](std::size_t v) HWY_ATTR { return hn::Add(total[v], shares[v]); });
     store(shares, term);
   }
