@@ -1,4 +1,4 @@
-"""The EMR paper's experiments, for emr, uniform and balanced samples. Redraws docs/plots."""
+"""The EMR paper's experiments, for emr, uniform and balanced samples. Redraws docs/images."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 import densketch as dsk
 
-PLOTS = Path(__file__).parents[1] / "docs" / "plots"
+PLOTS = Path(__file__).parents[1] / "docs" / "images"
 # The paper's numbers of rows. The rest of each table is held out.
 TRAINING_ROWS = {"BreastCancer": 466, "PimaIndiansDiabetes": 512, "DNA": 2000, "Satellite": 4435}
 PERCENTS = (1, *range(5, 51, 5))

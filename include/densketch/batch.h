@@ -49,4 +49,14 @@ struct Batch {
   }
 };
 
+/// The points along each column. Their product is a grid, with the last column varying fastest.
+using Axes = std::vector<std::vector<double>>;
+
+/// The number of points in the grid.
+inline std::size_t size_of(const Axes& axes) {
+  std::size_t size = 1;
+  for (const auto& axis : axes) size *= axis.size();
+  return size;
+}
+
 }  // namespace densketch

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "densketch/batch.h"
 #include "densketch/options.h"
@@ -11,9 +10,6 @@
 namespace densketch {
 
 inline constexpr std::size_t max_grid_points = std::size_t{1} << 26;
-
-/// The points along each column. Their product is a grid, with the last column varying fastest.
-using Axes = std::vector<std::vector<double>>;
 
 class Model;
 
@@ -42,8 +38,5 @@ class Density {
   std::shared_ptr<const Model> model_;
   int threads_;
 };
-
-/// The number of points in the grid.
-std::size_t size_of(const Axes& axes);
 
 }  // namespace densketch

@@ -35,7 +35,7 @@ def _for_each_column(option: str, given: Any, is_one: bool, names: Sequence[str]
     return list(given)
 
 
-def intervals(bounds: Bounds, names: Sequence[str]) -> list[tuple[float, float]]:
+def intervals(bounds: Any, names: Sequence[str]) -> list[tuple[float, float]]:
     if bounds is not None and not hasattr(bounds, "__len__"):
         raise Error("bounds must be (low, high), or one such pair for each column")
     is_one = bounds is None or (len(bounds) == 2 and all(np.ndim(side) == 0 for side in bounds))

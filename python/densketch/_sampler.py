@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -103,7 +103,7 @@ class Sampler:
         given = None if labels is None or isinstance(labels, str) else np.asarray(labels)
         mismatch = Error("there must be one label for each row")
         if given is not None and (
-            given.ndim != 1 or len(given) != getattr(X, "shape", given.shape)[0]
+            given.ndim != 1 or (isinstance(X, Sized) and len(given) != len(X))
         ):
             raise mismatch
         done = 0

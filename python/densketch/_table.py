@@ -23,7 +23,7 @@ def numbers(values: Any, subject: str) -> NDArray[Any]:
         elif values.dtype == object:
             values = values.to_numpy(na_value=None)
     elif type(values) is not np.ndarray and np.ma.isMaskedArray(values):
-        values = values.astype(np.float64).filled(np.nan)
+        values = np.ma.filled(values.astype(np.float64), np.nan)
     array = np.asarray(values)
     kind = array.dtype.kind
     if kind == "b":

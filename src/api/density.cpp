@@ -45,12 +45,6 @@ void map_column(const Model& model, int threads, std::size_t column,
 
 }  // namespace
 
-std::size_t size_of(const Axes& axes) {
-  std::size_t size = 1;
-  for (const auto& axis : axes) size *= axis.size();
-  return size;
-}
-
 Density::Density(std::shared_ptr<const Model> model, int threads)
     : model_(std::move(model)), threads_(threads) {}
 

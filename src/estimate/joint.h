@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/buffer.h"
-#include "densketch/density.h"
+#include "densketch/batch.h"
 #include "estimate/joint_axis.h"
 
 namespace densketch {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "densketch/density.h"
+#include "densketch/batch.h"
 #include "estimate/marginal.h"
 #include "estimate/series/distribution.h"
 #include "estimate/series/lattice.h"
