@@ -37,7 +37,7 @@ Copula::Copula(Rows sample, std::span<const Marginal> marginals, std::uint64_t s
   const double ridge = ridge_share * real(marginals.size()) / real(sample.size());
   scores_ = fit_mixture(sample.batch(),
                         {.tolerance = tolerance, .starts = 1, .ridge = ridge, .seed = seed})
-                .mixture;
+                .mixture.anonymous(sample.size());
 }
 
 void Copula::evaluate(std::span<const Marginal> marginals, const Block& points, Scale scale,

@@ -40,7 +40,7 @@ Model::Model(const Summary& summary, const Tally& tally, std::span<const ColumnS
   });
   if (options.method == Method::mixture) {
     const Rows rows = rows_for_mixture(summary, marginals_, options.seed);
-    mixture_ = fit_mixture(rows.batch(), {.seed = options.seed}).mixture;
+    mixture_ = fit_mixture(rows.batch(), {.seed = options.seed}).mixture.anonymous(rows.size());
   } else if (summary.joint() != nullptr) {
     // A row is a duplicate only if each of its values is.
     const double least_copies = std::ranges::min(copies);

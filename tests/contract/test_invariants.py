@@ -184,6 +184,12 @@ def test_a_frozen_file_holds_no_rows(new, r, tmp_path, rows):
         dsk.load(tmp_path / "d.dsk").partial_fit(x)
 
 
+def test_a_lone_outlier_leaves_no_peak_at_its_other_values(new, r):
+    x = np.r_[r.normal(size=(5000, 3)), [[300, 0.8, -1.1]]]
+    own, *beside = new().fit(x).logpdf([[300, 0.8, -1.1], [300, 0.7, -1], [300, 0.9, -1.2]])
+    assert not own > max(beside) + 1
+
+
 def test_a_damaged_file_is_refused(new, r, tmp_path):
     path = tmp_path / "d.dsk"
     new().fit(r.normal(size=(50_000, 2))).save(path)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/numbers.h"
 #include "base/threads.h"
 #include "estimate/mixture/kernels.h"
 #include "summary/block.h"
@@ -11,6 +12,8 @@ namespace {
 
 /// The fewest rows that are worth a thread of their own.
 constexpr std::size_t row_grain = 16 * chunk_rows;
+/// The fewest rows whose mean may be shown.
+constexpr double least_shown_rows = 4.5;
 
 }  // namespace
 
@@ -36,6 +39,17 @@ void Mixture::evaluate(const Batch& rows,
       visit({first, {logs.data(), count}, shares.data()});
     }
   });
+}
+
+Mixture Mixture::anonymous(std::size_t rows) const {
+  std::vector<Gaussian> kept = gaussians_.components();
+  const double heaviest = std::ranges::max(kept, {}, &Gaussian::weight).weight;
+  const double least = std::min(heaviest, least_shown_rows / real(rows));
+  double total = 0;
+  std::erase_if(kept, [&](const Gaussian& component) { return component.weight < least; });
+  for (const Gaussian& component : kept) total += component.weight;
+  for (Gaussian& component : kept) component.weight /= total;
+  return {units_, Gaussians(std::move(kept))};
 }
 
 void Mixture::log_density(const Batch& rows, double* out) const {

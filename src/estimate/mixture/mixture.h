@@ -35,6 +35,10 @@ class Mixture {
   /// One new row for each label, row after row. A label is the component that the row came from.
   void sample(std::uint64_t seed, double* rows, std::span<std::int64_t> labels) const;
 
+  /// Drops the components that hold only a few of the `rows` that it was fitted to. Their means
+  /// would give those rows away.
+  Mixture anonymous(std::size_t rows) const;
+
   std::size_t size() const { return gaussians_.size(); }
   std::size_t width() const { return units_.size(); }
   MixtureParameters parameters() const;
