@@ -108,10 +108,9 @@ void Summary::review(const Tally& tally) {
                 [&](std::size_t j) { frames[j] = place_marginal(evidence, j, current(j)); });
   if (needs_.joint_grid) frames.push_back(place_joint(evidence, frames, current(frames.size())));
 
-  std::vector<Interval> known;
-  for (std::size_t j = 0; j < columns_.size(); ++j) {
-    known.push_back(range_of(tally.columns[j], frames[j].dimensions[0].ties.step));
-  }
+  std::vector<Interval> known(columns_.size());
+  for (std::size_t j = 0; j < known.size(); ++j)
+    known[j] = range_of(tally.columns[j], frames[j].dimensions[0].ties.step);
   const bool first = !has_grids();
   grids_.resize(frames.size());
   strains_.resize(frames.size());
@@ -124,9 +123,9 @@ void Summary::review(const Tally& tally) {
 }
 
 std::vector<Interval> Summary::ranges(const Tally& tally) const {
-  std::vector<Interval> known;
-  for (std::size_t j = 0; j < columns_.size(); ++j) {
-    known.push_back(range_of(tally.columns[j], grids_[j].frame().dimensions[0].ties.step));
+  std::vector<Interval> known(columns_.size());
+  for (std::size_t j = 0; j < known.size(); ++j) {
+    known[j] = range_of(tally.columns[j], grids_[j].frame().dimensions[0].ties.step);
   }
   return known;
 }
