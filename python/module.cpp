@@ -202,6 +202,8 @@ void bind_density(nb::module_& module) {
 NB_MODULE(_core, module) {
   namespace nb = nanobind;
   using namespace densketch::python;
+  // Objects that are still alive at exit are not faults, and users can do nothing about them.
+  nb::set_leak_warnings(false);
   module.attr("__version__") = DENSKETCH_VERSION;
   const nb::exception<densketch::Error> error(module, "Error", PyExc_ValueError);
   nb::class_<Table>(module, "Table")
