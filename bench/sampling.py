@@ -74,11 +74,18 @@ def beside_compress() -> None:
     x = random_mixture(8, 5, 8).sample(np.random.default_rng(0), 4**10)
     discrepancy = Discrepancy(x)
     uniform = error_of_uniform(discrepancy, len(x), 1024)
-    (seconds,) = best_times(lambda: dsk.subsample(x, 1024, n_jobs=1))
-    ours = discrepancy.mean_of(dsk.subsample(x, 1024, random_state=seed) for seed in range(10))
+
+    def balanced(pool: int | None, seed: int = 0) -> np.ndarray:
+        return dsk.subsample(x, 1024, random_state=seed, pool=pool, n_jobs=1)
+
+    pools = {"balanced": None, "balanced, pool of 128 n": 128 * 1024}
+    times = best_times(*(lambda pool=pool: balanced(pool) for pool in pools.values()))
+    seconds = times[0]
     print("\n1,024 of 4^10 rows of 8 columns, on one thread:\n")
     print("| method | MMD over uniform's | time over balanced's |\n|---|---|---|")
-    print(f"| balanced | {ours / uniform:.2f} | 1 |")
+    for (name, pool), taken in zip(pools.items(), times, strict=True):
+        error = discrepancy.mean_of(balanced(pool, seed) for seed in range(10)) / uniform
+        print(f"| {name} | {error:.2f} | {taken / seconds:.1f} |")
     width = np.array([2 * discrepancy.width**2])
     for g in (0, 1):
         start = time.perf_counter()

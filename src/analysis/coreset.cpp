@@ -14,6 +14,8 @@ constexpr std::size_t most_cells = 64;
 constexpr std::size_t least_rows_a_cell = 8;
 /// The share of the sample that is spread evenly over the cells, and not by their sizes.
 constexpr double even_share = 0.25;
+/// The cells are many and already compact, so large blocks would add mostly time.
+constexpr std::size_t largest_block = 128;
 
 using Cells = std::vector<std::vector<std::uint32_t>>;
 
@@ -78,8 +80,9 @@ std::vector<WeightedRow> coreset(const Points& points, std::size_t count, Random
   const std::vector<std::size_t> quotas = quotas_for(cells, points.size(), count);
   const std::uint64_t seed = random.bits();
   Cells picked(cells.size());
-  for_each_task(cells.size(),
-                [&](std::size_t j) { picked[j] = thin(points, cells[j], quotas[j], {seed, j}); });
+  for_each_task(cells.size(), [&](std::size_t j) {
+    picked[j] = thin(points, cells[j], quotas[j], {seed, j}, largest_block);
+  });
 
   std::vector<WeightedRow> rows;
   for (std::size_t j = 0; j < cells.size(); ++j) {

@@ -115,7 +115,8 @@ std::array<std::vector<std::uint32_t>, 2> halve(const Points& points, RowList ro
 /// Picks `count` rows as a sum of halves, quarters, eighths and so on. `sample_size` is the size of
 /// the final sample.
 std::vector<std::uint32_t> pick(const Points& points, std::vector<std::uint32_t> rows,
-                                std::size_t count, std::size_t sample_size, Random& random) {
+                                std::size_t count, std::size_t sample_size,
+                                std::size_t largest_block, Random& random) {
   std::vector<std::uint32_t> picked;
   for (std::size_t wanted = count; wanted > 0; wanted = count - picked.size()) {
     const auto size = static_cast<std::uint32_t>(rows.size());
@@ -126,7 +127,8 @@ std::vector<std::uint32_t> pick(const Points& points, std::vector<std::uint32_t>
       if (random.below(size) < wanted) picked.push_back(*odd);
       rows.erase(odd);
     } else {
-      auto [first, second] = halve(points, rows, block_size_for(size, sample_size), random.bits());
+      const std::size_t block_size = std::min(block_size_for(size, sample_size), largest_block);
+      auto [first, second] = halve(points, rows, block_size, random.bits());
       if (wanted >= first.size()) picked.insert(picked.end(), first.begin(), first.end());
       rows = std::move(second);
     }
@@ -137,17 +139,17 @@ std::vector<std::uint32_t> pick(const Points& points, std::vector<std::uint32_t>
 }  // namespace
 
 std::vector<std::uint32_t> thin(const Points& points, std::vector<std::uint32_t> rows,
-                                std::size_t count, Random random) {
+                                std::size_t count, Random random, std::size_t largest_block) {
   sort_into_leaves(points, rows);
   // The last terms of a sum are a few rows each, and cannot be balanced. So they are spent on
   // reaching a power of two times the count, where they weigh little, and only halves remain.
   const std::size_t round_count = count * std::bit_floor(rows.size() / count);
   if (round_count < rows.size()) {
-    std::vector<std::uint32_t> kept = pick(points, rows, round_count, count, random);
+    std::vector<std::uint32_t> kept = pick(points, rows, round_count, count, largest_block, random);
     std::ranges::sort(kept);
     std::erase_if(rows, [&](std::uint32_t row) { return !std::ranges::binary_search(kept, row); });
   }
-  return pick(points, std::move(rows), count, count, random);
+  return pick(points, std::move(rows), count, count, largest_block, random);
 }
 
 }  // namespace densketch

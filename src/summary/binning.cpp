@@ -2,6 +2,10 @@
 
 #include <hwy/cache_control.h>
 
+#include <algorithm>
+#include <cstdlib>
+#include <functional>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "summary/binning.cpp"
 #include <hwy/foreach_target.h>
@@ -170,12 +174,14 @@ void scatter_in(const Frame& frame, const Block& block, const Positions& positio
   Cells<Rank> cells;
   split(positions, strides, count, cells);
 
+  const Pair d;
+  const auto pair_of = [&](std::size_t row, std::size_t lane) HWY_ATTR {
+    const auto pair = hn::PromoteTo(d, hn::Load(NarrowPair(), &cells.pairs[2 * row + lane]));
+    return Weighted ? hn::Mul(pair, hn::Set(d, weights[row])) : pair;
+  };
   const auto add_row = [&](std::size_t row) HWY_ATTR {
-    const Pair d;
     for (std::size_t lane = 0; lane < 2; lane += hn::Lanes(d)) {
-      auto pair = hn::PromoteTo(d, hn::Load(NarrowPair(), &cells.pairs[2 * row + lane]));
-      if constexpr (Weighted) pair = hn::Mul(pair, hn::Set(d, weights[row]));
-      add_to_corners<0>(cells, strides, row, pair, sums + cells.entries[row] + lane);
+      add_to_corners<0>(cells, strides, row, pair_of(row, lane), sums + cells.entries[row] + lane);
     }
   };
   std::size_t row = 0;
@@ -185,8 +191,19 @@ void scatter_in(const Frame& frame, const Block& block, const Positions& positio
     const std::size_t column = frame.dimensions[0].column;
     const std::ptrdiff_t stride = block.upcoming[column].stride;
     const char* upcoming = static_cast<const char*>(block.upcoming[column].data);
+    // Sorted rows fall in one cell, where each addition would wait for the store before it.
+    const bool clumped = std::abs(cells.entries[0] - cells.entries[count - 1]) <= 8;
     for (; row + group <= count; row += group) {
       hwy::Prefetch(upcoming + static_cast<std::ptrdiff_t>(row + column % group) * stride);
+      const std::int32_t* entries = &cells.entries[row];
+      if (clumped && std::equal(entries, entries + group - 1, entries + 1, std::equal_to())) {
+        for (std::size_t lane = 0; lane < 2; lane += hn::Lanes(d)) {
+          const auto sum = hn::Add(hn::Add(pair_of(row, lane), pair_of(row + 1, lane)),
+                                   hn::Add(pair_of(row + 2, lane), pair_of(row + 3, lane)));
+          add_to_corners<0>(cells, strides, row, sum, sums + entries[0] + lane);
+        }
+        continue;
+      }
 #pragma GCC unroll 4
       for (std::size_t k = 0; k < group; ++k) add_row(row + k);
     }

@@ -85,6 +85,19 @@ TEST_P(Binning, MatchesBruteForceInEveryRank) {
   }
 }
 
+TEST_P(Binning, SortedRowsMatchBruteForce) {
+  std::vector<double> values = normal(5003);
+  std::ranges::sort(values);
+  Batch rows = Batch::of_rows(values);
+  const Frame frame{{{.axis = axis_over({-4, 4}, 20)}}};
+  const std::vector<double> weights = draw(std::uniform_real_distribution<double>(), 5003);
+  for (int round = 0; round < 2; ++round, rows.weights = Column{.data = weights.data()}) {
+    const Grid grid = grid_of(frame, rows, false);
+    const std::vector<double> expected = binned_slowly(frame, rows);
+    for (std::size_t i = 0; i < frame.size(); ++i) ASSERT_NEAR(grid.sums()[i], expected[i], 1e-3);
+  }
+}
+
 TEST_P(Binning, TallyIsExactForAnyTypeAndStride) {
   std::vector<std::int16_t> values(5000);
   std::iota(values.begin(), values.end(), std::int16_t{-1000});
