@@ -173,7 +173,13 @@ Interval Marginal::view(bool stop_at_walls) const {
   if (core.width() == 0) return body;
   if (!stop_at_walls) body = {};
   const double margin = std::max(core.width() / 4, unit_);
-  return {std::max(core.low - margin, body.low), std::min(core.high + margin, body.high)};
+  // Past the data there is about one row's mass, which reaches far only if rows are few.
+  const double least_room = stop_at_walls ? 0.02 : 0.1;
+  const auto room = [&](double mass) {
+    return std::max(core.width() * std::max(least_room, std::sqrt(std::abs(mass))), unit_);
+  };
+  return {std::max({core.low - margin, body.low, range_.low - room(ends_.low)}),
+          std::min({core.high + margin, body.high, range_.high + room(1 - ends_.high)})};
 }
 
 double Marginal::turned(double x, double share) const {
