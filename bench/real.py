@@ -34,9 +34,10 @@ WORST_BELOW_MEDIAN = 20
 
 
 def read(name: str) -> pl.DataFrame:
-    european = {"separator": ";", "decimal_comma": True}
-    options = european if name.startswith("Air") else {}
-    return pl.read_csv(TABLES / name, infer_schema_length=None, **options)
+    """Every column as numbers, with null for what is not one."""
+    separator = ";" if name.startswith("Air") else ","
+    cells = pl.read_csv(TABLES / name, separator=separator, infer_schema=False)
+    return cells.select(pl.all().str.replace(",", ".").cast(pl.Float64, strict=False))
 
 
 def held_out_scores(rows: np.ndarray) -> dict[str, float]:
@@ -61,7 +62,7 @@ def run() -> None:
     for name, cases in CASES.items():
         table = read(name)
         for case in cases:
-            rows = table.select(case.split()).cast(pl.Float64).drop_nulls().to_numpy()
+            rows = table.select(case.split()).drop_nulls().to_numpy()
             scores = held_out_scores(rows[(rows != MISSING).all(axis=1)])
             leads = [
                 f"{scores['densketch'] - scores[peer]:+.2f}" if peer in scores else "fails"
