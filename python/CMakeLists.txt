@@ -3,7 +3,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP mixture.cpp module.cpp sampler.cpp table.cpp)
+file(GLOB bindings CONFIGURE_DEPENDS *.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP ${bindings})
 target_link_libraries(_core PRIVATE densketch)
 target_compile_definitions(_core PRIVATE DENSKETCH_VERSION="${PROJECT_VERSION}")
 
@@ -11,7 +12,7 @@ target_compile_definitions(_core PRIVATE DENSKETCH_VERSION="${PROJECT_VERSION}")
 set(package ${CMAKE_CURRENT_BINARY_DIR}/densketch)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
 file(MAKE_DIRECTORY ${package})
-file(GLOB sources CONFIGURE_DEPENDS densketch/*.py densketch/*.pyi densketch/py.typed)
+file(GLOB sources CONFIGURE_DEPENDS densketch/*.py densketch/py.typed)
 foreach(source ${sources})
   cmake_path(GET source FILENAME name)
   file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)

@@ -213,6 +213,9 @@ NB_MODULE(_core, module) {
       .def("select", &Table::select);
   bind_sketch(module);
   bind_density(module);
+  bind_anomaly(module);
+  bind_change(module);
+  bind_report(module);
   bind_mixture(module);
   bind_sampler(module);
 }

@@ -1,17 +1,8 @@
 find_package(GTest REQUIRED)
 find_package(hwy REQUIRED)
 
-add_executable(core_tests
-  core/binning_test.cpp
-  core/curve_test.cpp
-  core/emr_test.cpp
-  core/mixture_test.cpp
-  core/pool_test.cpp
-  core/sample_test.cpp
-  core/series_test.cpp
-  core/sketch_test.cpp
-  core/transform_test.cpp
-)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
+add_executable(core_tests ${sources})
 target_include_directories(core_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(core_tests SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 target_compile_definitions(core_tests PRIVATE $<TARGET_PROPERTY:densketch,COMPILE_DEFINITIONS>)

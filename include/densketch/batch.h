@@ -37,6 +37,8 @@ struct Batch {
   std::size_t rows = 0;
   std::vector<Column> columns = {};
   std::optional<Column> weights = {};
+  /// Each row's time, for whatever forgets or watches by time. Durations are in the same unit.
+  std::optional<Column> times = {};
 
   /// Views a matrix that is stored row after row.
   static Batch of_rows(std::span<const double> values, std::size_t width = 1) {

@@ -24,6 +24,18 @@ struct Interval {
   bool operator==(const Interval&) const = default;
 };
 
+/// What a column's numbers stand for. It changes how they are printed and parsed, and nothing else.
+enum class Notation : std::uint8_t {
+  number,
+  /// Seconds since 1970, in UTC.
+  timestamp,
+  date,
+  /// Seconds since midnight.
+  time_of_day,
+  /// An IP address.
+  address,
+};
+
 /// What the user declares about a column. All of it is optional.
 struct ColumnSpec {
   /// Empty where columns go by position.
@@ -32,6 +44,7 @@ struct ColumnSpec {
   Interval bounds = {};
   /// The unit that values were rounded to; 0 for none. If unset, it is detected.
   std::optional<double> step = {};
+  Notation notation = Notation::number;
 };
 
 enum class Method : std::uint8_t {
@@ -45,6 +58,18 @@ enum class Method : std::uint8_t {
   series,
 };
 
+/// How old rows are forgotten. Set at most one of the two lengths.
+struct Forgetting {
+  /// A row's weight halves each time that it grows this much older.
+  std::optional<double> half_life = {};
+  /// Only rows younger than this count.
+  std::optional<double> window = {};
+  /// Whether age is measured by `Batch::times`, and not in rows.
+  bool by_time = false;
+
+  bool operator==(const Forgetting&) const = default;
+};
+
 struct Options {
   Method method = Method::automatic;
   /// The most bytes that the sketch's state may take.
@@ -53,6 +78,7 @@ struct Options {
   int threads = 0;
   std::uint64_t seed = 0;
   SeriesOptions series = {};
+  Forgetting forgetting = {};
 };
 
 /// "auto", "wavelet", "copula", "mixture" or "series", and back.

@@ -91,8 +91,11 @@ class Sketch {
   void save(const std::filesystem::path& path) const;
   static Sketch load(const std::filesystem::path& path);
 
- private:
+  /// For the library's own classes.
   struct State;
+  const State& state() const { return *state_; }
+
+ private:
   explicit Sketch(std::unique_ptr<State> state);
 
   std::unique_ptr<State> state_;

@@ -1,17 +1,20 @@
 """Small, mergeable sketches of a table's or a stream's distribution."""
 
+from ._change import ChangeDetector, compare
 from ._core import Error, __version__
 from ._density import Density, LeftOutWarning, load
 from ._mixture import GaussianMixture
 from ._sampler import Sampler, subsample
 
 __all__ = [
+    "ChangeDetector",
     "Density",
     "Error",
     "GaussianMixture",
     "LeftOutWarning",
     "Sampler",
     "__version__",
+    "compare",
     "load",
     "subsample",
 ]

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core, _options, _table
+from . import _anomaly, _core, _options, _plot, _table
 from ._core import Error
 from ._declaration import Bounds, Step, index_of, intervals, steps
 
@@ -130,6 +130,25 @@ class Density:
         values = np.empty((points,) * len(axes))
         density.on_grid(axes, values)
         return [np.array(axis) for axis in axes], values
+
+    def anomaly_score(self, X: Any) -> Floats:
+        """How strange each row is; higher is stranger. Missing values are left out of it."""
+        return _anomaly.scores(self._fitted(), self._names, X)
+
+    def tail_probability(self, X: Any) -> Floats:
+        """The chance that an ordinary row is as strange as each of these; lower is stranger."""
+        return _anomaly.tail_probabilities(self._fitted(), self._names, X)
+
+    def blame(self, X: Any) -> Floats:
+        """Each column's share in making each row strange: (n, d), with rows that sum to 1."""
+        return _anomaly.blame(self._fitted(), self._names, X)
+
+    def plot(self, columns: Any = None, ax: Any = None, smooth: float = 1.0) -> Any:
+        """Draws the density with Matplotlib, and returns the axes."""
+        return _plot.draw(self._fitted(), self._names, columns, ax, smooth)
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        return {} if self._sketch is None else _plot.for_notebook(self._fitted(), self._names)
 
     def info(self) -> dict[str, Any]:
         """Exact counts of the rows used and skipped, and each column's range and mean."""

@@ -15,7 +15,8 @@ constexpr std::string_view model_tag = "MODL";
 struct SavedColumn : ColumnSpec {
   template <class Archive>
   void fields(Archive& archive) {
-    archive(name, bounds.low, bounds.high, step);
+    archive(name, bounds.low, bounds.high, step, notation);
+    archive.require(notation <= Notation::address);
   }
 };
 

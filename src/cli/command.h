@@ -29,11 +29,20 @@ struct Command {
   std::function<void()> run;
 };
 
+/// Thrown by a command that has said all it had to, for an exit status other than 0.
+struct Exit {
+  int status;
+};
+
 Command fit_command();
 Command info_command();
 Command pdf_command();
 Command merge_command();
 Command sample_command();
+Command score_command();
+Command diff_command();
+Command watch_command();
+Command plot_command();
 Command convert_command();
 Command simulate_command();
 

@@ -48,9 +48,10 @@ void run(int argc, char** argv) {
       [&](const std::string& text) {
         threads = static_cast<int>(std::min<std::uint64_t>(parse_count(text), INT_MAX));
       }};
-  const std::vector<Command> commands = {fit_command(),     info_command(),   pdf_command(),
-                                         merge_command(),   sample_command(), convert_command(),
-                                         simulate_command()};
+  const std::vector<Command> commands = {fit_command(),     info_command(),    pdf_command(),
+                                         merge_command(),   plot_command(),    sample_command(),
+                                         score_command(),   diff_command(),    watch_command(),
+                                         convert_command(), simulate_command()};
   std::vector<std::string> names;
   for (const Command& command : commands) {
     CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
@@ -86,6 +87,8 @@ int main(int argc, char** argv) {
   try {
     run(argc, argv);
     return 0;
+  } catch (const Exit& exit) {
+    return exit.status;
   } catch (const std::bad_alloc&) {
     tell("out of memory");
   } catch (const std::exception& error) {

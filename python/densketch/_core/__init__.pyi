@@ -6,6 +6,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from .anomaly import *  # noqa: F403
+from .change import *  # noqa: F403
+from .report import *  # noqa: F403
+
 _Floats: TypeAlias = NDArray[np.float64]
 _Column: TypeAlias = tuple[str, float, float, float | None]
 
