@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,5 +13,8 @@ void print(std::string_view bytes);
 /// Writes a message to standard error, as one line that is safe for a terminal.
 void tell(std::string_view message);
 void tell_each(std::span<const std::string> messages);
+
+/// From now on the first SIGINT or SIGTERM only sets this flag, for `Request::stop`.
+const std::atomic<bool>* stop_on_signals();
 
 }  // namespace densketch::cli

@@ -19,7 +19,8 @@ void convert(const Settings& settings) {
   refuse_overwriting(settings.destination.path, settings.inputs);
   input::Table table(settings.inputs, settings.request);
   TableOutput output(settings.destination, table.columns());
-  table.read(std::bind_front(&TableOutput::write, &output));
+  table.read(
+      [&](const input::Rows& rows, std::optional<double> share) { output.write(rows, share); });
   output.finish();
   tell_each(table.notes());
 }

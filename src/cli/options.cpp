@@ -31,34 +31,21 @@ Option either(std::string name, std::string help, Target& target,
 
 }  // namespace
 
-std::uint64_t parse_count(std::string_view text) {
+std::optional<std::uint64_t> read_count(std::string_view text) {
   std::string digits(text);
   std::erase(digits, '_');
-  if (const auto count = parsed<std::uint64_t>(digits)) return *count;
+  if (const auto count = parsed<std::uint64_t>(digits)) return count;
   const double value = parsed<double>(digits).value_or(-1);
-  if (value < 0 || value >= 0x1p64 || value != std::floor(value)) {
-    throw Error(in_quotes(text) + " is not a whole number from 0 up");
-  }
+  if (value < 0 || value >= 0x1p64 || value != std::floor(value)) return std::nullopt;
   return static_cast<std::uint64_t>(value);
 }
 
-double parse_number(std::string_view text) {
-  const double value = parsed<double>(input::trimmed(text)).value_or(input::missing_value);
-  if (std::isnan(value)) throw Error(in_quotes(text) + " is not a number");
-  return value;
+std::uint64_t parse_count(std::string_view text) {
+  if (const auto count = read_count(text)) return *count;
+  throw Error(in_quotes(text) + " is not a whole number from 0 up");
 }
 
-Interval parse_interval(std::string_view text) {
-  const std::vector<std::string_view> sides = input::split(text, ':');
-  if (sides.size() != 2) throw Error(in_quotes(text) + " is not LOW:HIGH, such as 0:1 or 0:");
-  Interval interval;
-  if (!sides[0].empty()) interval.low = parse_number(sides[0]);
-  if (!sides[1].empty()) interval.high = parse_number(sides[1]);
-  if (interval.low >= interval.high) {
-    throw Error(in_quotes(text) + " does not run from low to high");
-  }
-  return interval;
-}
+double parse_number(std::string_view text) { return parse_value(text, Notation::number); }
 
 Assignment parse_assignment(std::string_view text, std::span<const std::string> columns) {
   const std::size_t equals = text.rfind('=');

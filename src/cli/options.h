@@ -2,12 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/notation.h"
 #include "densketch/options.h"
 #include "input/request.h"
 
@@ -16,10 +18,9 @@
 namespace densketch::cli {
 
 /// A whole number, not negative, such as "250", "1e6" or "5_000_000".
+std::optional<std::uint64_t> read_count(std::string_view text);
 std::uint64_t parse_count(std::string_view text);
 double parse_number(std::string_view text);
-/// "LOW:HIGH", where an empty side is infinite.
-Interval parse_interval(std::string_view text);
 
 /// "COLUMN=VALUE", or with one column just "VALUE", once the columns are known.
 struct Assignment {

@@ -30,9 +30,9 @@ struct Settings {
 
 /// The model's columns and then the result.
 std::vector<input::Field> output_fields(const Sketch& sketch, const Settings& settings) {
-  std::vector<std::string> names = column_names(sketch);
-  names.push_back(unused_name(settings.log ? "logpdf" : "pdf", names));
-  return numeric_fields(names);
+  std::vector<ColumnSpec> columns = sketch.columns();
+  columns.push_back({unused_name(settings.log ? "logpdf" : "pdf", column_names(sketch))});
+  return fields_of(columns);
 }
 
 void write_points(const Sketch& sketch, const Density& density, const Settings& settings) {
@@ -80,7 +80,7 @@ void write_grid(const Sketch& sketch, const Density& density, std::size_t points
   std::vector<Interval> box(density.columns());
   for (const std::string& text : settings.ranges) {
     const auto [column, value] = parse_assignment(text, column_names(sketch));
-    box[column] = parse_interval(value);
+    box[column] = parse_interval(value, sketch.columns()[column].notation);
   }
   Axes slab = density.axes(points, box);
   const std::vector<double> first_axis = slab.front();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "cli/console.h"
@@ -16,11 +17,8 @@ namespace {
 using input::counted;
 using Row = std::vector<std::string>;
 
-/// Six digits, or all those before the point: a count or a time reads badly with an exponent.
-std::string rounded(double value) {
-  if (std::isnan(value)) return "-";
-  const bool is_long = std::abs(value) >= 999'999 && std::abs(value) < 1e15;
-  return is_long ? fmt::format("{:.0f}", value) : fmt::format("{:.6g}", value);
+std::string rounded(double value, const ColumnInfo& column) {
+  return spell_briefly(value, column.spec.notation, column.max - column.min);
 }
 
 std::string grouped(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
@@ -46,11 +44,12 @@ std::string aligned(const std::vector<Row>& rows) {
   return text;
 }
 
-std::string as_text(const SeriesInfo& series) {
+std::string as_text(const SeriesInfo& series, const std::vector<ColumnInfo>& columns) {
   std::string box;
-  for (const Interval& side : series.box) {
+  for (std::size_t i = 0; i < series.box.size(); ++i) {
     box +=
-        fmt::format("{}[{}, {}]", box.empty() ? "" : " x ", rounded(side.low), rounded(side.high));
+        fmt::format("{}[{}, {}]", box.empty() ? "" : " x ", rounded(series.box[i].low, columns[i]),
+                    rounded(series.box[i].high, columns[i]));
   }
   return fmt::format(
       "\n{} at level {}, threshold {}, on {}\n{} outside the box, and {} incomplete\n",
@@ -64,15 +63,16 @@ std::string as_text(const Info& info, const std::vector<std::string>& names) {
   if (any_outside) rows.back().emplace_back("out of bounds");
   for (std::size_t i = 0; i < names.size(); ++i) {
     const ColumnInfo& column = info.columns[i];
-    rows.push_back({input::printable(names[i]), rounded(column.min), rounded(column.mean),
-                    rounded(column.max), grouped(column.missing)});
+    rows.push_back({input::printable(names[i]), rounded(column.min, column),
+                    rounded(column.mean, column), rounded(column.max, column),
+                    grouped(column.missing)});
     if (any_outside) rows.back().push_back(grouped(column.out_of_bounds));
   }
   return fmt::format(
       "{}{} in a {}{} sketch of {}\n\n{}{}", counted(info.rows, "row"),
       info.skipped_rows > 0 ? " (and " + grouped(info.skipped_rows) + " skipped)" : "",
       info.frozen ? "frozen " : "", name_of(info.method), size_in_words(info.memory), aligned(rows),
-      info.series ? as_text(*info.series) : "");
+      info.series ? as_text(*info.series, info.columns) : "");
 }
 
 Json as_json(const SeriesInfo& series) {
@@ -87,6 +87,7 @@ Json as_json(const SeriesInfo& series) {
 }
 
 Json as_json(const Info& info, const std::vector<std::string>& names) {
+  constexpr std::array notations = {"number", "timestamp", "date", "time_of_day", "address"};
   Json columns = Json::array();
   for (std::size_t i = 0; i < names.size(); ++i) {
     const ColumnInfo& column = info.columns[i];
@@ -99,7 +100,12 @@ Json as_json(const Info& info, const std::vector<std::string>& names) {
                        {"max", column.max},
                        {"mean", column.mean},
                        {"bounds", {spec.bounds.low, spec.bounds.high}},
-                       {"step", spec.step ? Json(*spec.step) : Json()}});
+                       {"step", spec.step ? Json(*spec.step) : Json()},
+                       {"notation", notations.at(static_cast<std::size_t>(spec.notation))}});
+    if (spec.notation == Notation::number || column.present == 0) continue;
+    columns.back()["spelled"] = {{"min", spell(column.min, spec.notation)},
+                                 {"max", spell(column.max, spec.notation)},
+                                 {"mean", spell(column.mean, spec.notation)}};
   }
   Json result = {{"rows", info.rows},
                  {"skipped_rows", info.skipped_rows},
@@ -117,9 +123,7 @@ Json as_json(const Info& info, const std::vector<std::string>& names) {
 
 std::vector<std::string> column_names(const Sketch& sketch) {
   std::vector<std::string> names;
-  for (const ColumnSpec& column : sketch.columns()) {
-    names.push_back(column.name.empty() ? input::name_for(names.size()) : column.name);
-  }
+  for (const input::Field& field : fields_of(sketch.columns())) names.push_back(field.name);
   return names;
 }
 

@@ -72,7 +72,7 @@ TableOutput::TableOutput(const Destination& destination, std::span<const input::
       rows_(bytes_.format().make_encoder(columns, bytes_.sink())),
       progress_(destination.path != "-" || ::isatty(STDOUT_FILENO) == 0) {}
 
-void TableOutput::write(const Batch& rows, std::optional<double> progress) {
+void TableOutput::write(const input::Rows& rows, std::optional<double> progress) {
   rows_.write(rows);
   progress_.add(rows.rows, progress);
 }

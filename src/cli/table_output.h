@@ -26,7 +26,7 @@ struct Destination {
 
 /// The two ways to write a format: numbers batch by batch, or any columns at once.
 struct Format {
-  input::Encoder<Batch> (*make_encoder)(std::span<const input::Field>, input::ByteSink);
+  input::Encoder<input::Rows> (*make_encoder)(std::span<const input::Field>, input::ByteSink);
   void (*write_whole)(const input::WholeTable&, const input::ByteSink&);
 };
 
@@ -52,12 +52,15 @@ class TableOutput {
   TableOutput(const Destination& destination, std::span<const input::Field> columns);
 
   /// The columns must be contiguous doubles. `progress` is the share of the work that is done.
-  void write(const Batch& rows, std::optional<double> progress);
+  void write(const input::Rows& rows, std::optional<double> progress);
+  void write(const Batch& rows, std::optional<double> progress) {
+    write(input::Rows{rows}, progress);
+  }
   void finish();
 
  private:
   ByteOutput bytes_;
-  input::Encoder<Batch> rows_;
+  input::Encoder<input::Rows> rows_;
   Progress progress_;
 };
 

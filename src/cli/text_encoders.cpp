@@ -11,7 +11,6 @@
 
 #include "base/threads.h"
 #include "cli/punctuation.h"
-#include "input/times.h"
 
 namespace densketch::cli {
 namespace {
@@ -22,15 +21,16 @@ using input::Kind;
 /// Cells that one thread formats at a time.
 constexpr std::size_t slice_cells = 4096;
 
-void append_value(fmt::memory_buffer& text, double value, Kind kind,
+void append_value(fmt::memory_buffer& text, double value, Kind kind, std::string_view spelling,
                   const Punctuation& punctuation) {
   if (punctuation.json ? !std::isfinite(value) : std::isnan(value)) {
     text.append(punctuation.missing);
   } else if (kind == Kind::number) {
     fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), value);
   } else {
-    text.append(punctuation.json ? '"' + input::spell(kind, value) + '"'
-                                 : input::spell(kind, value));
+    if (punctuation.json) text.push_back('"');
+    spelling.empty() ? text.append(spell(value, notation_of(kind))) : text.append(spelling);
+    if (punctuation.json) text.push_back('"');
   }
 }
 
@@ -41,7 +41,7 @@ struct TextEncoder {
   /// Kept from batch to batch, for their memory.
   std::vector<fmt::memory_buffer> slices = {};
 
-  void write(const Batch& batch) {
+  void write(const input::Rows& batch) {
     const std::size_t rows = slice_cells / columns.size() + 1;
     slices.resize((batch.rows + rows - 1) / rows);
     for_each_task(slices.size(), [&](std::size_t i) {
@@ -57,18 +57,18 @@ struct TextEncoder {
   /// It waits for the first rows, so that input which fails at once leaves no output.
   void write_header() { sink(std::exchange(punctuation.header, {})); }
 
-  void append_row(fmt::memory_buffer& text, const Batch& batch, std::size_t row) const {
+  void append_row(fmt::memory_buffer& text, const input::Rows& batch, std::size_t row) const {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const double value = static_cast<const double*>(batch.columns[i].data)[row];
       text.append(punctuation.before_cell[i]);
-      append_value(text, value, columns[i].kind, punctuation);
+      append_value(text, value, columns[i].kind, batch.spelling(i, row), punctuation);
     }
     text.append(punctuation.after_row);
   }
 };
 
-input::Encoder<Batch> text_encoder(std::span<const Field> columns, Punctuation punctuation,
-                                   input::ByteSink sink) {
+input::Encoder<input::Rows> text_encoder(std::span<const Field> columns, Punctuation punctuation,
+                                         input::ByteSink sink) {
   const auto encoder = std::make_shared<TextEncoder>(std::vector(columns.begin(), columns.end()),
                                                      std::move(punctuation), std::move(sink));
   return {std::bind_front(&TextEncoder::write, encoder),
@@ -77,15 +77,16 @@ input::Encoder<Batch> text_encoder(std::span<const Field> columns, Punctuation p
 
 }  // namespace
 
-input::Encoder<Batch> csv_encoder(std::span<const Field> columns, input::ByteSink sink) {
+input::Encoder<input::Rows> csv_encoder(std::span<const Field> columns, input::ByteSink sink) {
   return text_encoder(columns, delimited(columns, ","), std::move(sink));
 }
 
-input::Encoder<Batch> tsv_encoder(std::span<const Field> columns, input::ByteSink sink) {
+input::Encoder<input::Rows> tsv_encoder(std::span<const Field> columns, input::ByteSink sink) {
   return text_encoder(columns, delimited(columns, "\t"), std::move(sink));
 }
 
-input::Encoder<Batch> json_lines_encoder(std::span<const Field> columns, input::ByteSink sink) {
+input::Encoder<input::Rows> json_lines_encoder(std::span<const Field> columns,
+                                               input::ByteSink sink) {
   return text_encoder(columns, json_lines(columns), std::move(sink));
 }
 

@@ -10,11 +10,13 @@
 namespace densketch::cli {
 
 /// A missing value is an empty cell.
-input::Encoder<Batch> csv_encoder(std::span<const input::Field> columns, input::ByteSink sink);
-input::Encoder<Batch> tsv_encoder(std::span<const input::Field> columns, input::ByteSink sink);
+input::Encoder<input::Rows> csv_encoder(std::span<const input::Field> columns,
+                                        input::ByteSink sink);
+input::Encoder<input::Rows> tsv_encoder(std::span<const input::Field> columns,
+                                        input::ByteSink sink);
 
 /// A missing value is null, and so is an infinite one, which JSON cannot write.
-input::Encoder<Batch> json_lines_encoder(std::span<const input::Field> columns,
-                                         input::ByteSink sink);
+input::Encoder<input::Rows> json_lines_encoder(std::span<const input::Field> columns,
+                                               input::ByteSink sink);
 
 }  // namespace densketch::cli

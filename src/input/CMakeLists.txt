@@ -7,6 +7,7 @@ find_package(TBB REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(densketch_input STATIC ${sources})
 target_include_directories(densketch_input PUBLIC ..)
+target_include_directories(densketch_input SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(densketch_input
   PUBLIC densketch fmt::fmt
   PRIVATE Arrow::arrow_shared Parquet::parquet_shared nlohmann_json::nlohmann_json TBB::tbb)

@@ -100,6 +100,7 @@ void TypedReader::add_column(std::shared_ptr<arrow::Field> field) {
   const bool is_data = kind_of(*field->type()) == Kind::number &&
                        field->type()->id() != arrow::Type::BOOL &&
                        !field->name().starts_with("__index_level_");  // pandas' row names
+  if (kind_of(*field->type()) == Kind::empty) layout_.nested.insert(arrow_fields_.size());
   layout_.add(field->name(), is_data ? Role::data : Role::label);
   arrow_fields_.push_back(std::move(field));
 }

@@ -25,7 +25,7 @@ struct Cutter {
 
   std::optional<Task> operator()() {
     for (std::size_t size = block_size; size <= max_row_bytes; size *= 2) {
-      if (!fill(size + margin)) return last_task();
+      if (!fill(size + margin)) return source.is_dry() ? task_so_far() : last_task();
       std::size_t end = whole_rows(std::string_view(pending).substr(0, size));
       if (end == 0) continue;
       if (pending.compare(end - 1, 2, "\r\n") == 0) ++end;
@@ -40,8 +40,15 @@ struct Cutter {
     const std::size_t had = pending.size();
     if (had >= size) return true;
     pending.resize(size);
-    pending.resize(had + source.read(&pending[had], size - had));
+    pending.resize(had + source.read_some(&pending[had], size - had));
     return pending.size() == size;
+  }
+
+  std::optional<Task> task_so_far() {
+    // A carriage return waits for any line feed that belongs to it.
+    const std::size_t size = pending.size() - (pending.ends_with('\r') ? 1 : 0);
+    const std::size_t end = whole_rows(std::string_view(pending).substr(0, size));
+    return end == 0 ? Task{} : task(end, false);
   }
 
   std::optional<Task> last_task() {

@@ -1,11 +1,10 @@
 #include "input/cell.h"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
 #include <array>
 #include <string>
 
+#include "input/addresses.h"
 #include "input/text.h"
 #include "input/times.h"
 
@@ -59,19 +58,12 @@ std::string_view respelled(std::string_view text, char decimal_mark, std::string
   return plain += text;
 }
 
-std::optional<double> read_address(std::string_view text) {
-  in_addr address{};
-  if (std::ranges::count(text, '.') != 3) return std::nullopt;
-  if (inet_pton(AF_INET, std::string(text).c_str(), &address) != 1) return std::nullopt;
-  return ntohl(address.s_addr);
-}
-
 }  // namespace
 
 std::string_view describe(Kind kind) {
-  constexpr std::array descriptions = {"a value"sv,        "text"sv,   "a number"sv,
-                                       "a timestamp"sv,    "a date"sv, "a time of day"sv,
-                                       "an IPv4 address"sv};
+  constexpr std::array descriptions = {"a value"sv,      "text"sv,   "a number"sv,
+                                       "a timestamp"sv,  "a date"sv, "a time of day"sv,
+                                       "an IP address"sv};
   return descriptions.at(static_cast<std::size_t>(kind));
 }
 

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "densketch/notation.h"
 
 namespace densketch::input {
 
@@ -20,12 +23,22 @@ enum class Kind : std::uint8_t {
   date,
   /// Seconds since midnight.
   time_of_day,
-  /// IPv4, as a 32-bit number.
+  /// See addresses.h.
   address,
 };
 
-/// "a number", "an IPv4 address" and so on.
+/// "a number", "an IP address" and so on.
 std::string_view describe(Kind kind);
+
+/// The kinds from `number` on are in the order of `Notation`.
+inline Kind kind_of(Notation notation) {
+  return static_cast<Kind>(static_cast<int>(Kind::number) + static_cast<int>(notation));
+}
+
+inline Notation notation_of(Kind kind) {
+  return static_cast<Notation>(
+      std::max(static_cast<int>(kind) - static_cast<int>(Kind::number), 0));
+}
 
 inline bool is_calendar(Kind kind) { return kind == Kind::timestamp || kind == Kind::date; }
 

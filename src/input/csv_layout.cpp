@@ -67,6 +67,18 @@ std::string unmarked(const std::string& name) {
 
 }  // namespace
 
+bool shows_layout(std::string_view head) {
+  // So many rows without a value are a table of text.
+  constexpr std::size_t enough_rows = 8;
+  // Zeek begins with eight lines that have a comment mark, but so may a row of data.
+  constexpr std::size_t many_comments = 16;
+  const std::vector<Row> rows = excerpt_of(head).rows;
+  const auto is_comment = [](const Row& row) { return row.cells.front().starts_with('#'); };
+  if (rows.empty() || (rows.size() < many_comments && is_comment(rows.back()))) return false;
+  const auto is_value = [](const std::string& cell) { return read_cell(cell).kind > Kind::text; };
+  return rows.size() >= enough_rows || std::ranges::any_of(rows.back().cells, is_value);
+}
+
 CsvLayout find_csv_layout(std::string_view head, std::optional<bool> has_header) {
   if (auto zeek = find_zeek_layout(head)) return *zeek;
   const Excerpt excerpt = excerpt_of(head);

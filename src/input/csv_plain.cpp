@@ -31,30 +31,30 @@ std::optional<std::uint32_t> quoted_delimiters(std::string_view line, char delim
 
 std::optional<Chunk> read_plain_rows(std::string_view text, const Dialect& dialect,
                                      const std::vector<Field>& fields) {
-  if (!std::ranges::all_of(fields, &Field::is_plain) || !text.ends_with('\n') ||
-      text.find('"') != std::string_view::npos) {
-    return std::nullopt;
-  }
+  if (!text.ends_with('\n') || text.find('"') != std::string_view::npos) return std::nullopt;
 
   Chunk chunk{.columns = std::vector<RawColumn>(fields.size())};
-  std::vector<std::vector<double>*> targets(dialect.width);
+  std::vector<RawColumn*> targets(dialect.width);
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    targets[fields[i].position] = &chunk.columns[i].numbers;
+    if (!fields[i].is_plain()) chunk.columns[i].kind = Kind::text;
+    targets[fields[i].position] = &chunk.columns[i];
   }
 
   // No step below passes a line feed unchecked, and the text ends in one.
   const char delimiter = dialect.delimiter;
   for (const char* at = text.begin(); at != text.end(); ++chunk.rows) {
     if (*at == '#' || *at == '\n' || *at == '\r') return std::nullopt;
-    for (std::vector<double>* const& target : targets) {
-      if (target != nullptr) {
+    for (RawColumn* const& target : targets) {
+      if (target != nullptr && target->kind == Kind::number) {
         double value = missing_value;
         const auto [end, error] = std::from_chars(at, text.end(), value);
         if (error == std::errc::result_out_of_range) return std::nullopt;
-        target->push_back(value);
+        target->numbers.push_back(value);
         at = end;
       } else {
+        const char* const start = at;
         while (*at != delimiter && *at != '\n' && *at != '\r') ++at;
+        if (target != nullptr) target->cells.emplace_back(start, at);
       }
       const bool is_last = &target == &targets.back();
       if (is_last && *at == '\r') ++at;

@@ -8,9 +8,9 @@
 
 namespace densketch::input {
 
-/// A short cut for the commonest block: no quotes, every row of the right width, and each wanted
-/// cell empty or a bare number. Converting in place takes half the time of splitting first. At
-/// anything else it gives up, and leaves the block to `split_rows`.
+/// A short cut for the commonest block: no quotes, every row of the right width, and each cell of
+/// a plain field empty or a bare number. Converting in place takes half the time of splitting
+/// first. Other fields' cells view `text`. At anything else it leaves the block to `split_rows`.
 std::optional<Chunk> read_plain_rows(std::string_view text, const Dialect& dialect,
                                      const std::vector<Field>& fields);
 

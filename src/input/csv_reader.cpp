@@ -17,8 +17,11 @@ std::vector<Field> all_fields(const Dialect& dialect) {
 }
 
 Chunk read_rows(std::string text, const Dialect& dialect, const std::vector<Field>& fields) {
-  std::optional<Chunk> plain = read_plain_rows(text, dialect, fields);
-  return plain ? std::move(*plain) : split_rows(std::move(text), dialect, fields);
+  const auto owner = std::make_shared<std::string>(std::move(text));
+  std::optional<Chunk> plain = read_plain_rows(*owner, dialect, fields);
+  if (!plain) return split_rows(std::move(*owner), dialect, fields);
+  plain->owner = owner;
+  return std::move(*plain);
 }
 
 /// Arrow's parser does not say where a row lay, so one that is kept is written again.
@@ -67,16 +70,24 @@ WholeTable whole_cells(const Dialect& dialect, const std::vector<std::string>& n
   return table;
 }
 
+/// The whole lines at the head of a feed.
+std::string_view lines_of(std::string_view head) {
+  head.remove_prefix(start_of_text(head));
+  return head.substr(0, whole_lines(head));
+}
+
 class CsvReader final : public Reader {
  public:
   CsvReader(Source& source, const Request& request)
       : source_(source), keep_empty_rows_(request.purpose == Purpose::answer) {
-    std::string_view rest = source.head().substr(start_of_text(source.head()));
+    source.extend_head_until([](std::string_view head) { return shows_layout(lines_of(head)); });
+    const std::string_view head = source.head();
+    std::string_view rest = source.is_dry() ? lines_of(head) : head.substr(start_of_text(head));
     CsvLayout found = find_csv_layout(rest, request.header);
     dialect_ = found.dialect;
     layout_ = std::move(found.layout);
     for (std::uint64_t line = 1; line < layout_.first_line; ++line) take_line(rest);
-    start_of_rows_ = source.head().size() - rest.size();
+    start_of_rows_ = static_cast<std::size_t>(rest.data() - head.data());
   }
 
   Scan scan(const std::vector<Field>& fields) override {

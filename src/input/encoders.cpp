@@ -1,5 +1,6 @@
 #include "input/encoders.h"
 
+#include <arrow/array/builder_binary.h>
 #include <arrow/array/builder_primitive.h>
 #include <arrow/compute/cast.h>
 #include <arrow/io/compressed.h>
@@ -53,7 +54,8 @@ std::shared_ptr<arrow::Schema> schema_of(std::span<const Field> columns) {
   for (const Field& column : columns) {
     fields.push_back(field_of(column.name, is_calendar(column.kind)
                                                ? arrow::timestamp(arrow::TimeUnit::MICRO)
-                                               : arrow::float64()));
+                                           : column.kind == Kind::address ? arrow::utf8()
+                                                                          : arrow::float64()));
   }
   return arrow::schema(fields);
 }
@@ -67,12 +69,28 @@ std::shared_ptr<arrow::Array> build(Builder builder, std::span<const double> val
   return checked(builder.Finish());
 }
 
-std::shared_ptr<arrow::RecordBatch> to_arrow(const Batch& batch,
+std::shared_ptr<arrow::Array> build_addresses(std::span<const double> values, const Rows& rows,
+                                              std::size_t column) {
+  arrow::StringBuilder builder(memory_pool());
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    const std::string_view full = rows.spelling(column, row);
+    check(std::isnan(values[row]) ? builder.AppendNull()
+          : full.empty()          ? builder.Append(spell(values[row], Notation::address))
+                                  : builder.Append(full));
+  }
+  return checked(builder.Finish());
+}
+
+std::shared_ptr<arrow::RecordBatch> to_arrow(const Rows& batch,
                                              const std::shared_ptr<arrow::Schema>& schema) {
   arrow::ArrayVector arrays;
   for (const auto& field : schema->fields()) {
     const std::span values(static_cast<const double*>(batch.columns[arrays.size()].data),
                            batch.rows);
+    if (field->type()->id() == arrow::Type::STRING) {
+      arrays.push_back(build_addresses(values, batch, arrays.size()));
+      continue;
+    }
     arrays.push_back(field->type()->id() == arrow::Type::TIMESTAMP
                          ? build(arrow::TimestampBuilder(field->type(), memory_pool()), values,
                                  [](double seconds) { return std::llround(seconds * 1e6); })
@@ -129,10 +147,10 @@ Encoder<Records> open_arrow_writer(const std::shared_ptr<arrow::Schema>& schema,
       checked(arrow::ipc::MakeFileWriter(std::make_shared<SinkStream>(std::move(sink)), schema)));
 }
 
-Encoder<Batch> encode_numbers(auto open, std::span<const Field> columns, ByteSink sink) {
+Encoder<Rows> encode_numbers(auto open, std::span<const Field> columns, ByteSink sink) {
   const auto schema = schema_of(columns);
   const Encoder<Records> writer = open(schema, std::move(sink));
-  return {[=](const Batch& batch) { writer.write(to_arrow(batch, schema)); }, writer.finish};
+  return {[=](const Rows& batch) { writer.write(to_arrow(batch, schema)); }, writer.finish};
 }
 
 void write_whole(auto open, const WholeTable& table, ByteSink sink) {
@@ -155,11 +173,11 @@ Encoder<std::string_view> compressor(const std::string& codec, ByteSink sink) {
           [=] { check(stream->Close()); }};
 }
 
-Encoder<Batch> parquet_encoder(std::span<const Field> columns, ByteSink sink) {
+Encoder<Rows> parquet_encoder(std::span<const Field> columns, ByteSink sink) {
   return encode_numbers(open_parquet_writer, columns, std::move(sink));
 }
 
-Encoder<Batch> arrow_encoder(std::span<const Field> columns, ByteSink sink) {
+Encoder<Rows> arrow_encoder(std::span<const Field> columns, ByteSink sink) {
   return encode_numbers(open_arrow_writer, columns, std::move(sink));
 }
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <string_view>
 
-#include "densketch/batch.h"
 #include "input/request.h"
+#include "input/rows.h"
 #include "input/whole.h"
 
 // The output formats that need Arrow. They live here so that no other layer knows it.
@@ -25,9 +25,9 @@ struct Encoder {
 /// `codec` is "gzip" or "zstd".
 Encoder<std::string_view> compressor(const std::string& codec, ByteSink sink);
 
-/// These take batches of contiguous doubles, and write NaN as null and times as timestamps.
-Encoder<Batch> parquet_encoder(std::span<const Field> columns, ByteSink sink);
-Encoder<Batch> arrow_encoder(std::span<const Field> columns, ByteSink sink);
+/// These write NaN as null, times as timestamps, and addresses as text.
+Encoder<Rows> parquet_encoder(std::span<const Field> columns, ByteSink sink);
+Encoder<Rows> arrow_encoder(std::span<const Field> columns, ByteSink sink);
 
 void write_parquet(const WholeTable& table, const ByteSink& sink);
 void write_arrow(const WholeTable& table, const ByteSink& sink);

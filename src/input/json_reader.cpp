@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <span>
 
 #include "input/arrays.h"
@@ -101,6 +102,8 @@ class JsonLinesReader final : public Reader {
  public:
   explicit JsonLinesReader(Source& source) : source_(source) {
     layout_.unit = "line";
+    source.extend_head_until(
+        [](std::string_view head) { return head.find('\n', head.find('{')) != std::string::npos; });
     find_keys(1);
     if (layout_.names.empty()) throw Error("is not JSON Lines, with one whole object on each line");
   }
@@ -112,7 +115,10 @@ class JsonLinesReader final : public Reader {
     arrow::FieldVector wanted;
     wanted.reserve(fields.size());
     for (const Field& field : fields) {
-      wanted.push_back(arrow::field(keys_[field.position], arrow::decimal128(1, 0)));
+      const bool is_truth =
+          truths_.contains(field.position) && layout_.roles[field.position] != Role::data;
+      wanted.push_back(arrow::field(keys_[field.position],
+                                    is_truth ? arrow::boolean() : arrow::decimal128(1, 0)));
     }
     return decoding(wanted);
   }
@@ -164,11 +170,14 @@ class JsonLinesReader final : public Reader {
     }
     if (value.substr(0, 1).find_first_of("-0123456789") == 0)
       layout_.roles[known->second] = Role::data;
+    if (value == "true" || value == "false") truths_.insert(known->second);
+    if (value.starts_with('{') || value.starts_with('[')) layout_.nested.insert(known->second);
   }
 
   Source& source_;
   std::vector<std::string> keys_;
   std::map<std::string, std::size_t, std::less<>> positions_;
+  std::set<std::size_t> truths_;
 };
 
 }  // namespace

@@ -15,8 +15,9 @@ void Ledger::add(const Chunk& chunk, const Damage& damage) {
   if (chunk.fatal) throw Error(located(chunk, *chunk.fatal));
   add(rows_, chunk, damage.rows);
   add(shapes_, chunk, damage.shapes);
-  columns_.resize(damage.columns.size());
-  for (std::size_t i = 0; i < columns_.size(); ++i) add(columns_[i], chunk, damage.columns[i]);
+  columns_.resize(std::max(columns_.size(), damage.columns.size()));
+  for (std::size_t i = 0; i < damage.columns.size(); ++i)
+    add(columns_[i], chunk, damage.columns[i]);
   line_ += chunk.lines;
 }
 
@@ -42,7 +43,7 @@ void Ledger::check() const {
 }
 
 std::string Ledger::note() const {
-  if (rows_.bad == 0) return {};
+  if (is_sound()) return {};
   return fmt::format("skipped {}{} {}", counted(rows_.bad, "unreadable row"),
                      rows_.bad == 1 ? " at" : ", the first at", rows_.first);
 }

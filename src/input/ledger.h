@@ -19,6 +19,7 @@ class Ledger {
 
   /// Throws if most rows, or most of a column, could not be read: what is left would mislead.
   void check() const;
+  bool is_sound() const { return rows_.bad == 0; }
   /// Empty if every row was read.
   std::string note() const;
 

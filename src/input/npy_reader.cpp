@@ -49,7 +49,9 @@ std::vector<std::int64_t> shape_of(std::string_view text) {
 
 class NpyReader final : public TypedReader {
  public:
-  explicit NpyReader(Source& source) : file_(source.random_access()) {
+  explicit NpyReader(Source& source) {
+    source.extend_head_until([](std::string_view /*head*/) { return false; });
+    file_ = source.random_access();
     // The header ends at the first line feed after the brace that opens its dictionary.
     const std::string_view head = source.head();
     const std::string_view header = head.substr(0, head.find('\n', head.find("{'")) + 1);

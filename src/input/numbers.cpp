@@ -5,7 +5,10 @@
 #include <algorithm>
 
 #include "densketch/error.h"
+#include "input/categories.h"
+#include "input/rows.h"
 #include "input/text.h"
+#include "input/times.h"
 
 namespace densketch::input {
 namespace {
@@ -44,7 +47,8 @@ Faults read_cells(RawColumn& column, const Field& field, const Request& request,
     if (plain) continue;
     if (std::ranges::count(request.missing, bare(cell)) > 0) continue;
 
-    const Reading reading = read_cell(cell);
+    Reading reading = is_calendar(field.kind) ? read_time(cell) : Reading{};
+    if (reading.kind == Kind::text) reading = read_cell(cell);
     const std::optional<double> value = value_of(reading, field);
     if (!value) {
       unreadable.push_back(row);
@@ -53,18 +57,30 @@ Faults read_cells(RawColumn& column, const Field& field, const Request& request,
       if (!fatal || row < fatal->row) fatal = {row, ambiguity(cell, field)};
     } else {
       number = *value;
+      const bool is_ipv6 = reading.kind == Kind::address && cell.find(':') != std::string::npos;
+      if (is_ipv6 && request.purpose == Purpose::copy) {
+        // The name of an interface could be any text, which would need quoting.
+        const std::string_view address = bare(cell);
+        column.spell(row, std::string(address.substr(0, address.find('%'))));
+      }
     }
   }
   column.cells = {};
   return faults;
 }
 
-void erase_rows(std::vector<double>& numbers, const std::vector<std::size_t>& rows) {
-  std::size_t kept = 0;
-  for (std::size_t row = 0; row < numbers.size(); ++row) {
-    if (row - kept == rows.size() || rows[row - kept] != row) numbers[kept++] = numbers[row];
+/// A copy drops the rows, and any other purpose keeps them blank.
+template <class Value>
+void clear_rows(std::vector<Value>& values, const std::vector<std::size_t>& rows,
+                const Value& blank, Purpose purpose) {
+  if (values.empty() || rows.empty()) return;
+  for (const std::size_t row : rows) values[row] = blank;
+  if (purpose != Purpose::copy) return;
+  std::size_t kept = rows.front();
+  for (std::size_t row = kept; row < values.size(); ++row) {
+    if (row - kept == rows.size() || rows[row - kept] != row) values[kept++] = values[row];
   }
-  numbers.resize(kept);
+  values.resize(kept);
 }
 
 }  // namespace
@@ -78,6 +94,7 @@ Damage make_numbers(Chunk& chunk, const std::vector<Field>& fields, const Reques
 
   for (std::size_t i = 0; i < chunk.columns.size(); ++i) {
     RawColumn& column = chunk.columns[i];
+    if (fields[i].is_category) make_categories(column, fields[i], request);
     Faults& faults = damage.columns.emplace_back(
         column.kind == Kind::text ? read_cells(column, fields[i], request, unreadable, chunk.fatal)
                                   : Faults{});
@@ -98,8 +115,9 @@ Damage make_numbers(Chunk& chunk, const std::vector<Field>& fields, const Reques
   damage.rows.bad = unreadable.size();
   if (request.purpose == Purpose::sample) return damage;
   for (RawColumn& column : chunk.columns) {
-    for (const std::size_t row : unreadable) column.numbers[row] = missing_value;
-    if (request.purpose == Purpose::copy) erase_rows(column.numbers, unreadable);
+    clear_rows(column.numbers, unreadable, missing_value, request.purpose);
+    clear_rows(column.codes, unreadable, Categories::missing, request.purpose);
+    clear_rows(column.spellings, unreadable, std::string(), request.purpose);
   }
   if (request.purpose == Purpose::copy) chunk.rows -= unreadable.size();
   return damage;

@@ -39,8 +39,10 @@ void run_pipeline(const Scan& scan, const std::function<void(Work&)>& prepare,
 
   const auto first = [&](tbb::flow_control& control) {
     Item item = std::make_shared<Attempt>();
-    if (!stopping) unless_failed(*item, [&](Work& work) { work.task = scan().value_or(Task{}); });
-    if (!item->work.task.decode && !item->error) control.stop();
+    std::optional<Task> task;
+    if (!stopping) unless_failed(*item, [&](Work& /*work*/) { task = scan(); });
+    if (task) item->work.task = std::move(*task);
+    if (!task && !item->error) control.stop();
     return item;
   };
   const auto middle = [&](Item item) {

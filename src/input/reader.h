@@ -8,6 +8,7 @@
 #include <memory>
 #include <numeric>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,6 +34,8 @@ struct Layout {
   /// None is empty, and a repeated one has its position added, as in "x.2".
   std::vector<std::string> names = {};
   std::vector<Role> roles = {};
+  /// The positions of the columns that hold lists or records.
+  std::set<std::size_t> nested = {};
   bool named = true;
   /// The decimal mark to assume where a column's own cells do not show it.
   Convention decimals = Convention::american;
@@ -64,6 +67,17 @@ struct RawColumn {
   Kind kind = Kind::number;
   std::vector<double> numbers = {};
   std::vector<std::string_view> cells = {};
+  /// See `Rows`.
+  std::vector<std::string> spellings = {};
+  /// What `make_categories` leaves in place of the cells or numbers.
+  std::vector<std::uint32_t> codes = {};
+  std::vector<std::string> texts = {};
+  std::vector<std::uint64_t> keys = {};
+
+  void spell(std::size_t row, std::string text) {
+    spellings.resize(numbers.size());
+    spellings[row] = std::move(text);
+  }
 };
 
 inline std::size_t count_values(const RawColumn& column) {
@@ -100,7 +114,7 @@ struct Chunk {
 
 /// The work of decoding one chunk, which any thread may do.
 struct Task {
-  std::function<Chunk()> decode;
+  std::function<Chunk()> decode = [] { return Chunk{}; };
   /// The share of the file that lies behind it, if the file's size is known.
   std::optional<double> progress = {};
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -34,6 +35,14 @@ struct Request {
   /// Names, positions from 1, or comma-separated lists of them. None means every numeric column.
   std::vector<std::string> columns = {};
   std::optional<std::string> weights = {};
+  /// The column that arrives as `Batch::times`. An empty name asks for the first column of
+  /// timestamps or dates, or else one called time, timestamp or ts, if there is any.
+  std::optional<std::string> time = {};
+  /// Columns of any kind, which arrive as `Rows::categories`.
+  std::vector<std::string> categories = {};
+  /// Whether columns of text join the categories: those among `columns`, or without any, all of
+  /// them and the addresses too.
+  bool text_as_categories = false;
   std::optional<std::string> label = {};
   /// Further spellings of a missing value. One that is a number matches that number in any form.
   std::vector<std::string> missing = {};
@@ -42,6 +51,16 @@ struct Request {
   Convention dates = Convention::unknown;
   /// Whether an unreadable row is an error.
   bool strict = false;
+
+  /// Whether a pipe's rows are passed on as they come, with an empty batch for each tenth of a
+  /// second of silence. The columns of a slow pipe are then judged by its first rows alone.
+  bool live = false;
+  /// Once this is set, as by a signal handler, the input ends with the rows already read.
+  const std::atomic<bool>* stop = nullptr;
+  /// The rows at the start that `Table::read` passes over, counted as it would deliver them.
+  std::uint64_t skip_rows = 0;
+
+  bool is_stopped() const { return stop != nullptr && *stop; }
 };
 
 /// What a column without a name is called. A bare number would pass for data in a header.
@@ -62,9 +81,12 @@ struct Field {
   bool mixed = false;
   /// Its first cell of text.
   std::string example = {};
+  bool is_category = false;
 
   /// Whether its numbers are, for the most part, written as a program would write them.
-  bool is_plain() const { return kind == Kind::number && convention == Convention::american; }
+  bool is_plain() const {
+    return kind == Kind::number && convention == Convention::american && !is_category;
+  }
 };
 
 }  // namespace densketch::input

@@ -4,6 +4,7 @@
 #include <arrow/io/compressed.h>
 #include <arrow/io/file.h>
 #include <arrow/util/compression.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,7 +14,6 @@
 #include <system_error>
 
 #include "input/arrow_support.h"
-#include "input/request.h"
 
 namespace densketch::input {
 namespace {
@@ -21,6 +21,11 @@ namespace {
 constexpr std::size_t magic_size = 4;
 /// A header and a row, at their longest.
 constexpr std::size_t head_size = 2 * max_row_bytes;
+/// How long a feed's rows are gathered for. The first are given longer, as they settle the layout.
+constexpr std::chrono::milliseconds gathering{5};
+constexpr std::chrono::milliseconds first_gathering{10};
+/// A feed that gives less than this in that time is slow.
+constexpr std::size_t brisk_bytes = std::size_t{32} << 10;
 
 [[noreturn]] void fail(const std::string& what) {
   throw Error(what + ": " + std::generic_category().message(errno));
@@ -82,8 +87,9 @@ std::shared_ptr<arrow::io::InputStream> as_stream(
   return std::make_shared<FunctionStream>(std::move(read));
 }
 
-Source::Source(const std::string& path)
-    : file_(path == "-" ? ::fdopen(::dup(STDIN_FILENO), "r") : std::fopen(path.c_str(), "r"),
+Source::Source(const std::string& path, const Request& request)
+    : request_(request),
+      file_(path == "-" ? ::fdopen(::dup(STDIN_FILENO), "r") : std::fopen(path.c_str(), "r"),
             std::fclose) {
   struct stat status{};
   if (!file_ || ::fstat(::fileno(file_.get()), &status) != 0) fail("cannot open");
@@ -93,14 +99,20 @@ Source::Source(const std::string& path)
 }
 
 void Source::start() {
-  magic_.resize(magic_size);
-  magic_.resize(std::fread(magic_.data(), 1, magic_size, file_.get()));
+  is_feed_ = request_.live && is_pipe();
+  magic_.clear();
+  do {
+    std::string bytes(magic_size - magic_.size(), '\0');
+    wait_for_feed();
+    magic_.append(bytes, 0, read_file(bytes.data(), bytes.size()));
+  } while (is_dry_);
   raw_position_ = 0;
 
   read_decompressed_ = std::bind_front(&Source::read_raw, this);
   const auto compression = compression_of(magic_);
   compressed_ = compression != arrow::Compression::UNCOMPRESSED;
   if (compressed_) {
+    is_feed_ = false;
     const auto codec = checked(arrow::util::Codec::Create(compression));
     const auto stream = checked(arrow::io::CompressedInputStream::Make(
         codec.get(), as_stream(read_decompressed_), memory_pool()));
@@ -108,19 +120,70 @@ void Source::start() {
       return static_cast<std::size_t>(checked(stream->Read(static_cast<std::int64_t>(size), into)));
     };
   }
+  head_.clear();
+  extend_head();
+}
+
+void Source::extend_head() {
+  const std::size_t had = head_.size();
   head_.resize(head_size);
-  head_.resize(read_decompressed_(head_.data(), head_.size()));
+  head_.resize(had + read_decompressed_(&head_[had], head_size - had));
+}
+
+void Source::extend_head_until(const std::function<bool(std::string_view)>& is_enough) {
+  while (is_dry_ && !is_enough(head_)) {
+    wait_for_feed();
+    extend_head();
+  }
+}
+
+bool Source::wait(std::chrono::milliseconds longest) const {
+  pollfd watched{.fd = ::fileno(file_.get()), .events = POLLIN, .revents = 0};
+  return ::poll(&watched, 1, static_cast<int>(std::max<std::int64_t>(longest.count(), 0))) > 0;
+}
+
+void Source::wait_for_feed() const {
+  while (is_feed_ && !wait(idle_period)) {
+    if (request_.is_stopped()) throw Error("was stopped while its first rows were awaited");
+  }
+}
+
+std::size_t Source::read_file(char* into, std::size_t size) {
+  using Clock = std::chrono::steady_clock;
+  const auto deadline = Clock::now() + (keeping_ ? first_gathering : gathering);
+  std::size_t count = 0;
+  is_dry_ = false;
+  while (count < size) {
+    is_dry_ =
+        is_feed_ && !wait(std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()));
+    if (is_dry_) break;
+    const ssize_t fresh = ::read(::fileno(file_.get()), into + count, size - count);
+    if (fresh == 0) break;
+    if (fresh < 0 && errno != EINTR) fail("cannot read");
+    if (fresh > 0) count += static_cast<std::size_t>(fresh);
+  }
+  is_slow_ = is_dry_ && count < brisk_bytes;
+  return count;
 }
 
 std::size_t Source::read_raw(char* into, std::size_t size) {
   const std::size_t known = copy_from(magic_, raw_position_, into, size);
-  const std::size_t fresh = std::fread(into + known, 1, size - known, file_.get());
-  if (std::ferror(file_.get()) != 0) fail("cannot read");
+  const std::size_t fresh = read_file(into + known, size - known);
   raw_position_ += fresh;
   return known + fresh;
 }
 
 std::size_t Source::read(char* into, std::size_t size) {
+  std::size_t count = read_some(into, size);
+  while (count < size && is_dry_) {
+    wait_for_feed();
+    is_slow_ = false;
+    count += read_some(into + count, size - count);
+  }
+  return count;
+}
+
+std::size_t Source::read_some(char* into, std::size_t size) {
   std::size_t count = copy_from(head_, position_, into, size);
   if (position_ < kept_size_) {
     const std::size_t wanted = std::min<std::uint64_t>(size - count, kept_size_ - position_);
@@ -129,7 +192,8 @@ std::size_t Source::read(char* into, std::size_t size) {
     count += wanted;
     position_ += wanted;
   }
-  if (count == size) return count;
+  is_dry_ = count < size && keeping_ && is_slow_;
+  if (count == size || is_dry_) return count;
   const std::size_t fresh = read_decompressed_(into + count, size - count);
   if (keeping_ && is_pipe() && fresh > 0) keep({into + count, fresh});
   position_ += fresh;
@@ -153,15 +217,21 @@ std::optional<double> Source::progress() const {
   return static_cast<double>(raw_position_) / static_cast<double>(*size_);
 }
 
+bool Source::may_look_ahead() const {
+  if (is_slow_) return position_ < std::max<std::uint64_t>(head_.size(), kept_size_);
+  return !is_pipe() || position_ < max_look_ahead;
+}
+
 void Source::rewind() {
   if (position_ > head_.size() && !is_pipe() && !kept_) {
-    if (std::fseek(file_.get(), 0, SEEK_SET) != 0) fail("cannot read again");
+    if (::lseek(::fileno(file_.get()), 0, SEEK_SET) != 0) fail("cannot read again");
     start();
   }
   position_ = 0;
 }
 
 std::shared_ptr<arrow::io::RandomAccessFile> Source::random_access() {
+  is_feed_ = false;
   const bool needs_copy = is_pipe() || compressed_;
   for (std::string bytes(head_size, '\0'); needs_copy && !bytes.empty();) {
     bytes.resize(read_decompressed_(bytes.data(), bytes.size()));

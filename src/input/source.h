@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -8,6 +9,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "input/request.h"
 
 namespace arrow::io {
 class RandomAccessFile;
@@ -18,24 +21,35 @@ namespace densketch::input {
 /// The most that is read from a pipe to learn about its columns, all of which has to be kept.
 inline constexpr std::uint64_t max_look_ahead = 256'000'000;
 
+/// How often a silent feed is looked up from.
+inline constexpr std::chrono::milliseconds idle_period{100};
+
 /// The bytes of a file, or of standard input for "-", decompressed if they are gzip or zstd.
 /// They can be read more than once: what a pipe gives is kept in a temporary file until
-/// `stop_keeping`.
+/// `stop_keeping`. A feed is a pipe, not compressed, of which the request wants live rows.
 class Source {
  public:
-  explicit Source(const std::string& path);
+  Source(const std::string& path, const Request& request);
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
 
-  /// The first few megabytes.
+  /// The first few megabytes, or as much of them as a feed has given.
   std::string_view head() const { return head_; }
+  /// Waits for more of a feed, until the head is enough or can grow no more.
+  void extend_head_until(const std::function<bool(std::string_view)>& is_enough);
   /// Gives less than `size` only at the end.
   std::size_t read(char* into, std::size_t size);
+  /// The same, but it waits for a feed for only a few milliseconds.
+  std::size_t read_some(char* into, std::size_t size);
+  /// Whether the last read ran out of bytes before the end.
+  bool is_dry() const { return is_dry_; }
+  /// Returns whether a read would find bytes, or the end.
+  bool wait(std::chrono::milliseconds longest) const;
   void skip(std::size_t size) { position_ += size; }
   std::optional<double> progress() const;
 
   void rewind();
-  bool may_look_ahead() const { return !is_pipe() || position_ < max_look_ahead; }
+  bool may_look_ahead() const;
   /// Whether looking ahead was ever cut off.
   bool reached_limit() const { return is_pipe() && kept_size_ >= max_look_ahead; }
   void stop_keeping() { keeping_ = false; }
@@ -48,9 +62,13 @@ class Source {
   using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
   void start();
+  void extend_head();
+  void wait_for_feed() const;
   std::size_t read_raw(char* into, std::size_t size);
+  std::size_t read_file(char* into, std::size_t size);
   void keep(std::string_view bytes);
 
+  const Request& request_;
   File file_;
   /// Of a regular file, as it is stored.
   std::optional<std::uint64_t> size_;
@@ -66,6 +84,11 @@ class Source {
   std::uint64_t kept_size_ = 0;
   bool keeping_ = true;
   std::uint64_t position_ = 0;
+
+  bool is_feed_ = false;
+  bool is_dry_ = false;
+  /// Whether the feed has been too slow to look any further ahead in.
+  bool is_slow_ = false;
 };
 
 }  // namespace densketch::input

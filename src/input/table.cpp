@@ -46,6 +46,34 @@ void check_numeric(const Field& field) {
                           in_quotes(field.example)));
 }
 
+void settle_as_numeric(Field& field) {
+  check_numeric(field);
+  if (field.kind == Kind::empty) field.kind = Kind::number;
+}
+
+/// The columns that hold single values.
+Positions flat_positions(const Layout& layout) {
+  Positions positions = layout.positions();
+  std::erase_if(positions, [&](std::size_t position) {
+    return layout.nested.contains(position) || layout.roles[position] == Role::filler;
+  });
+  return positions;
+}
+
+std::optional<Field> find_time(TableFile& file) {
+  const std::vector<Field> fields = file.survey(flat_positions(file.layout()));
+  for (const Kind kind : {Kind::timestamp, Kind::date}) {
+    const auto found = std::ranges::find(fields, kind, &Field::kind);
+    if (found != fields.end()) return *found;
+  }
+  for (const Field& field : fields) {
+    const std::string name = lowercase(field.name);
+    if (field.kind > Kind::text && (name == "time" || name == "timestamp" || name == "ts"))
+      return field;
+  }
+  return std::nullopt;
+}
+
 /// A file's own way of reading the table's fields.
 std::vector<Field> match(TableFile& file, const std::vector<Field>& wanted) {
   Positions positions;
@@ -54,6 +82,8 @@ std::vector<Field> match(TableFile& file, const std::vector<Field>& wanted) {
   std::vector<Field> fields = file.survey(positions);
   for (std::size_t i = 0; i < fields.size(); ++i) {
     Field& field = fields[i];
+    field.is_category = wanted[i].is_category;
+    if (field.is_category) continue;
     check_numeric(field);
     if (field.kind == Kind::empty) field.kind = wanted[i].kind;
     if (!are_comparable(field.kind, wanted[i].kind)) {
@@ -76,28 +106,42 @@ Table::Table(std::vector<std::string> paths, Request request)
       throw Error(about(path, "no such file"));
     }
   }
+  choose_special_columns();
   if (request_.columns.empty()) {
     choose_numeric_columns();
   } else {
     choose_named_columns();
   }
+  for (Field& field : categories_) field.is_category = true;
   visit(0, [&](TableFile& file) {
     const Layout& layout = file.layout();
     has_names_ =
-        layout.named || !std::ranges::equal(fields_, layout.positions(), {}, &Field::position);
-    if (request_.weights) fields_.push_back(file.survey({position_of(file, *request_.weights)})[0]);
-    for (Field& field : fields_) {
-      check_numeric(field);
-      if (field.kind == Kind::empty) field.kind = Kind::number;
-      if (std::ranges::count(fields_, field.position, &Field::position) > 1) {
+        layout.named || !std::ranges::equal(columns_, layout.positions(), {}, &Field::position);
+    for (Field& field : columns_) {
+      settle_as_numeric(field);
+      if (std::ranges::count(columns_, field.position, &Field::position) > 1 ||
+          (weights_ && weights_->position == field.position)) {
         throw Error(fmt::format("column {} is asked for twice", in_quotes(field.name)));
       }
     }
   });
 }
 
-std::span<const Field> Table::columns() const {
-  return std::span(fields_).first(fields_.size() - (request_.weights ? 1 : 0));
+void Table::choose_special_columns() {
+  visit(0, [&](TableFile& file) {
+    const auto named = [&](const std::string& name) {
+      return file.survey({position_of(file, name)}).front();
+    };
+    if (request_.weights) settle_as_numeric(weights_.emplace(named(*request_.weights)));
+    if (request_.time) time_ = request_.time->empty() ? find_time(file) : named(*request_.time);
+    if (time_) settle_as_numeric(*time_);
+    categories_ = file.survey(positions_of(file, request_.categories));
+  });
+}
+
+bool Table::is_special(std::size_t position) const {
+  return (weights_ && weights_->position == position) || (time_ && time_->position == position) ||
+         std::ranges::count(categories_, position, &Field::position) > 0;
 }
 
 void Table::visit(std::size_t index, const std::function<void(TableFile&)>& work) {
@@ -120,7 +164,13 @@ void Table::choose_named_columns() {
     const bool in_order = request_.purpose == Purpose::answer && !layout.named &&
                           layout.names.size() == request_.columns.size() &&
                           !std::ranges::all_of(request_.columns, is_found);
-    fields_ = file.survey(in_order ? layout.positions() : positions_of(file, request_.columns));
+    columns_ = file.survey(in_order ? layout.positions() : positions_of(file, request_.columns));
+  });
+  if (!request_.text_as_categories) return;
+  std::erase_if(columns_, [&](const Field& field) {
+    const bool is_text = field.kind == Kind::text || field.mixed;
+    if (is_text && !is_special(field.position)) categories_.push_back(field);
+    return is_text;
   });
 }
 
@@ -129,22 +179,27 @@ void Table::choose_numeric_columns() {
   visit(0, [&](TableFile& file) {
     file.find_late_columns();
     Positions positions;
-    const std::size_t weights = request_.weights ? position_of(file, *request_.weights) : SIZE_MAX;
-    for (const std::size_t position : file.layout().positions()) {
-      const Role role = file.layout().roles[position];
-      if (position != weights && role == Role::data) positions.push_back(position);
-      if (position != weights && role == Role::label) {
-        not_numeric.push_back(file.layout().names[position]);
+    if (request_.text_as_categories) {
+      for (const Field& field : file.survey(flat_positions(file.layout()))) {
+        const bool is_text = field.kind == Kind::text || field.kind == Kind::address || field.mixed;
+        if (is_text && field.name != row_names && !is_special(field.position))
+          categories_.push_back(field);
       }
     }
-    fields_ = file.survey(positions);
+    for (const std::size_t position : file.layout().positions()) {
+      if (is_special(position)) continue;
+      const Role role = file.layout().roles[position];
+      if (role == Role::data) positions.push_back(position);
+      if (role == Role::label) not_numeric.push_back(file.layout().names[position]);
+    }
+    columns_ = file.survey(positions);
   });
 
   // A column with no values in the first file may have them in a later one.
   const auto is_empty = [](const Field& field) { return field.kind == Kind::empty; };
-  for (std::size_t i = 1; i < paths_.size() && std::ranges::any_of(fields_, is_empty); ++i) {
+  for (std::size_t i = 1; i < paths_.size() && std::ranges::any_of(columns_, is_empty); ++i) {
     visit(i, [&](TableFile& file) {
-      for (Field& field : fields_) {
+      for (Field& field : columns_) {
         const auto position = is_empty(field) ? file.find(field.name) : std::nullopt;
         if (position) field.kind = file.survey({*position})[0].kind;
       }
@@ -152,18 +207,18 @@ void Table::choose_numeric_columns() {
   }
 
   std::vector<std::string> empty;
-  std::erase_if(fields_, [&](const Field& field) {
+  std::erase_if(columns_, [&](const Field& field) {
     const bool is_numeric = field.kind == Kind::number && !field.mixed;
     if (!is_numeric) (is_empty(field) ? empty : not_numeric).push_back(field.name);
     return !is_numeric;
   });
   if (request_.purpose == Purpose::sample) {
     // The other columns are not left out: they only have no say.
-    if (fields_.empty())
+    if (columns_.empty())
       notes_.push_back(about(paths_[0], "has no column of numbers to guide the choice"));
     return;
   }
-  if (fields_.empty()) {
+  if (columns_.empty() && (categories_.empty() || !request_.text_as_categories)) {
     throw Error(about(paths_[0], not_numeric.empty()
                                      ? "has no rows with values"
                                      : "has no column of numbers, only " + listed(not_numeric) +
@@ -177,9 +232,13 @@ void Table::choose_numeric_columns() {
 
 void Table::read_files(
     const std::function<void(std::size_t, TableFile&, const std::vector<Field>&)>& work) {
-  for (std::size_t i = 0; i < paths_.size(); ++i) {
+  std::vector<Field> fields = columns_;
+  if (weights_) fields.push_back(*weights_);
+  if (time_) fields.push_back(*time_);
+  fields.insert(fields.end(), categories_.begin(), categories_.end());
+  for (std::size_t i = 0; i < paths_.size() && (i == 0 || !request_.is_stopped()); ++i) {
     visit(i, [&](TableFile& file) {
-      work(i, file, match(file, fields_));
+      work(i, file, match(file, fields));
       for (const std::string& note : file.notes()) notes_.push_back(about(paths_[i], note));
     });
   }
@@ -191,10 +250,13 @@ std::optional<double> Table::overall(std::size_t index, std::optional<double> pr
 }
 
 void Table::read(const Consumer& consume) {
+  std::uint64_t to_skip = request_.skip_rows;
   read_files([&](std::size_t index, TableFile& file, const std::vector<Field>& fields) {
-    file.read(fields, [&](Batch batch, std::optional<double> progress) {
-      if (request_.weights) batch.weights = batch.columns.back();
-      batch.columns.resize(columns().size());
+    file.read(fields, to_skip, [&](Rows batch, std::optional<double> progress) {
+      if (weights_) batch.weights = batch.columns[columns_.size()];
+      if (time_) batch.times = batch.columns.back();
+      batch.columns.resize(columns_.size());
+      batch.spellings.resize(columns_.size());
       try {
         consume(std::move(batch), overall(index, progress));
       } catch (const Error&) {

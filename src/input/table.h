@@ -20,13 +20,17 @@ class Table {
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
 
-  /// The columns of each batch. The weights are not among them.
-  std::span<const Field> columns() const;
+  /// The columns of each batch. The weights, times and categories are not among them.
+  std::span<const Field> columns() const { return columns_; }
+  const std::optional<Field>& time() const { return time_; }
+  /// Those that the request names, and then those that `text_as_categories` adds.
+  std::span<const Field> categories() const { return categories_; }
   /// False if the columns are all those of a file without a header, in order.
   bool has_names() const { return has_names_; }
 
   /// Reads every row, once. Batches come in order, one at a time, though from any thread. They
-  /// are the same for the same bytes, from a file or a pipe and with any number of threads.
+  /// are the same for the same bytes, with any number of threads, and unless the request is for
+  /// live rows, from a file or a pipe.
   void read(const Consumer& consume);
   /// The same, for a caller that keeps a few rows with all their columns.
   void read_whole(const WholeConsumer& consume);
@@ -41,14 +45,18 @@ class Table {
   void read_files(
       const std::function<void(std::size_t, TableFile&, const std::vector<Field>&)>& work);
   std::optional<double> overall(std::size_t index, std::optional<double> progress) const;
+  void choose_special_columns();
+  bool is_special(std::size_t position) const;
   void choose_named_columns();
   void choose_numeric_columns();
 
   std::vector<std::string> paths_;
   Request request_;
   std::vector<std::unique_ptr<TableFile>> files_;
-  /// The columns, and then the weights.
-  std::vector<Field> fields_;
+  std::vector<Field> columns_;
+  std::optional<Field> weights_;
+  std::optional<Field> time_;
+  std::vector<Field> categories_;
   bool has_names_ = true;
   std::vector<std::string> notes_;
 };

@@ -17,6 +17,10 @@ namespace {
 
 /// Goes by content, since a pipe has no extension.
 std::unique_ptr<Reader> open_reader(Source& source, const Request& request) {
+  // A feed's first bytes may be only part of a format's mark.
+  source.extend_head_until([](std::string_view head) {
+    return head.size() >= 8 || head.find('\n') != std::string_view::npos;
+  });
   const std::string_view head = source.head();
   if (head.empty()) throw Error("is empty");
   const bool is_binary = head.substr(0, 1024).find('\0') != std::string_view::npos;
@@ -34,10 +38,47 @@ std::unique_ptr<Reader> open_reader(Source& source, const Request& request) {
   return text.starts_with('{') ? open_json_lines(source) : open_csv(source, request);
 }
 
-Batch batch_of(const Chunk& chunk) {
-  Batch batch{.rows = chunk.rows};
-  for (const RawColumn& column : chunk.columns) batch.columns.push_back({column.numbers.data()});
-  return batch;
+Rows rows_of(const Chunk& chunk, const std::vector<Field>& fields, std::size_t first) {
+  static const RawColumn no_values;
+  const auto from_first = [&](const auto& values) {
+    return std::span(values).subspan(std::min(first, values.size()));
+  };
+  Rows rows{{.rows = chunk.rows - first}};
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const RawColumn& column = chunk.rows > 0 ? chunk.columns[i] : no_values;
+    if (fields[i].is_category) {
+      rows.categories.push_back({from_first(column.codes), column.texts, column.keys});
+    } else {
+      rows.columns.push_back({from_first(column.numbers).data()});
+      rows.spellings.push_back(from_first(column.spellings));
+    }
+  }
+  return rows;
+}
+
+/// A reader gives each column once, though one may be wanted both as a number and as a category.
+Scan scan_with_repeats(Reader& reader, const std::vector<Field>& fields) {
+  std::vector<Field> distinct;
+  std::vector<std::size_t> places;
+  for (const Field& field : fields) {
+    const auto known = std::ranges::find(distinct, field.position, &Field::position);
+    places.push_back(static_cast<std::size_t>(known - distinct.begin()));
+    if (known == distinct.end()) distinct.push_back(field);
+    distinct[places.back()].is_category |= field.is_category;
+  }
+  if (distinct.size() == fields.size()) return reader.scan(fields);
+  return [scan = reader.scan(distinct), places] {
+    std::optional<Task> task = scan();
+    if (!task) return task;
+    task->decode = [decode = std::move(task->decode), places] {
+      Chunk chunk = decode();
+      const std::vector<RawColumn> columns = std::exchange(chunk.columns, {});
+      if (columns.empty()) return chunk;
+      for (const std::size_t place : places) chunk.columns.push_back(columns[place]);
+      return chunk;
+    };
+    return task;
+  };
 }
 
 /// Turns indices among a chunk's unbroken rows into indices among all of them.
@@ -61,7 +102,7 @@ void check_width(std::size_t columns) {
 TableFile::TableFile(const std::string& path, const Request& request)
     : path_(path),
       request_(request),
-      source_(path),
+      source_(path, request),
       reader_(open_reader(source_, request)),
       notes_(layout().notes) {
   check_width(layout().names.size());
@@ -99,11 +140,17 @@ std::vector<Field> TableFile::survey(const std::vector<std::size_t>& positions) 
   return fields;
 }
 
-void TableFile::read(const std::vector<Field>& fields, const Consumer& consume) {
-  read_chunks([&] { return reader_->scan(fields); }, fields,
-              [&](const Chunk& chunk, std::optional<double> progress) {
-                consume(batch_of(chunk), progress);
-              });
+void TableFile::read(const std::vector<Field>& fields, std::uint64_t& to_skip,
+                     const Consumer& consume) {
+  const auto pass_on = [&](const Chunk& chunk, std::optional<double> progress,
+                           const std::string& warning) {
+    const std::size_t first = std::min<std::uint64_t>(to_skip, chunk.rows);
+    to_skip -= first;
+    Rows rows = rows_of(chunk, fields, first);
+    if (!warning.empty()) rows.warning = about(path_, warning);
+    if (rows.rows > 0 || request_.live) consume(std::move(rows), progress);
+  };
+  read_chunks([&] { return scan_with_repeats(*reader_, fields); }, fields, pass_on);
 }
 
 void TableFile::read_whole(const std::vector<Field>& fields, std::optional<std::size_t> label,
@@ -112,16 +159,17 @@ void TableFile::read_whole(const std::vector<Field>& fields, std::optional<std::
   if (label) origin->label = Field{.name = layout().names[*label], .position = *label};
   if (layout().is_other_dialect) origin->respelled = survey(layout().positions());
 
-  const auto pass_on = [&](const Chunk& chunk, std::optional<double> progress) {
+  const auto pass_on = [&](const Chunk& chunk, std::optional<double> progress,
+                           const std::string& /*warning*/) {
+    if (chunk.rows == 0) return;
     const auto keep = [&](auto rows) { return chunk.keep(past_broken(chunk, rows)); };
     consume({origin, chunk.rows - chunk.broken.size(), keep}, progress);
   };
   read_chunks([&] { return reader_->scan_whole(); }, {}, pass_on);
 }
 
-void TableFile::read_chunks(
-    const std::function<Scan()>& start, const std::vector<Field>& fields,
-    const std::function<void(const Chunk&, std::optional<double>)>& consume) {
+void TableFile::read_chunks(const std::function<Scan()>& start, const std::vector<Field>& fields,
+                            const ChunkConsumer& consume) {
   if (source_.reached_limit()) {
     notes_.push_back(fmt::format("judged the columns by the first {} MB of the pipe",
                                  max_look_ahead / 1'000'000));
@@ -135,11 +183,25 @@ void TableFile::read_chunks(
     work.chunk = work.task.decode();
     work.damage = make_numbers(work.chunk, fields, request_);
   };
-  run_pipeline(scan, prepare, [&](const Work& work) {
+  const auto deliver = [&](const Work& work) {
+    const bool was_sound = ledger.is_sound();
     ledger.add(work.chunk, work.damage);
     if (!work.chunk.note.empty()) notes_.push_back(work.chunk.note);
-    if (work.chunk.rows > 0) consume(work.chunk, work.task.progress);
-  });
+    consume(work.chunk, work.task.progress, was_sound ? ledger.note() : "");
+  };
+  // The pipeline is drained whenever a feed runs dry, so that no rows wait behind a blocked thread.
+  for (bool is_over = false; !is_over;) {
+    bool is_paused = false;
+    const auto until_dry = [&]() -> std::optional<Task> {
+      if (is_paused) return std::nullopt;
+      std::optional<Task> task = request_.is_stopped() ? std::nullopt : scan();
+      is_over = !task;
+      is_paused = source_.is_dry();
+      return task;
+    };
+    run_pipeline(until_dry, prepare, deliver);
+    while (!is_over && !request_.is_stopped() && !source_.wait(idle_period)) deliver({});
+  }
 
   ledger.check();
   if (const std::string note = ledger.note(); !note.empty()) notes_.push_back(note);

@@ -8,14 +8,14 @@
 #include <string>
 #include <vector>
 
-#include "densketch/batch.h"
 #include "input/kept_rows.h"
 #include "input/reader.h"
+#include "input/rows.h"
 
 namespace densketch::input {
 
-/// Takes rows of doubles, and the share of the input that has been read, if that is known.
-using Consumer = std::function<void(Batch, std::optional<double>)>;
+/// Takes rows, and the share of the input that has been read, if that is known.
+using Consumer = std::function<void(Rows, std::optional<double>)>;
 
 /// The like, for rows that are not parsed.
 using WholeConsumer = std::function<void(const PassingRows&, std::optional<double>)>;
@@ -38,16 +38,21 @@ class TableFile {
   /// What these columns hold. Each is surveyed once.
   std::vector<Field> survey(const std::vector<std::size_t>& positions);
 
-  /// Reads every row, once. Chunks are decoded on all threads and consumed in order.
-  void read(const std::vector<Field>& fields, const Consumer& consume);
+  /// Reads every row, once. Chunks are decoded on all threads and consumed in order, after the
+  /// first `to_skip` rows, which is counted down.
+  void read(const std::vector<Field>& fields, std::uint64_t& to_skip, const Consumer& consume);
   /// The same for whole rows, without those that cannot be split into cells.
   void read_whole(const std::vector<Field>& fields, std::optional<std::size_t> label,
                   const WholeConsumer& consume);
 
  private:
+  /// Also takes a warning of the first unreadable row.
+  using ChunkConsumer =
+      std::function<void(const Chunk&, std::optional<double>, const std::string&)>;
+
   /// The last pass over the file, which converts `fields` and accounts for every fault.
   void read_chunks(const std::function<Scan()>& start, const std::vector<Field>& fields,
-                   const std::function<void(const Chunk&, std::optional<double>)>& consume);
+                   const ChunkConsumer& consume);
 
   std::string path_;
   const Request& request_;

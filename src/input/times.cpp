@@ -1,7 +1,6 @@
 #include "input/times.h"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <charconv>
 #include <chrono>
 #include <cmath>
@@ -106,40 +105,12 @@ Reading read_calendar(std::string_view text) {
   return american || european ? Reading{kind, american, european} : Reading{};
 }
 
-std::string spell_clock(std::chrono::microseconds since_midnight) {
-  const std::chrono::hh_mm_ss clock(since_midnight);
-  const std::string whole = fmt::format("{:02}:{:02}:{:02}", clock.hours().count(),
-                                        clock.minutes().count(), clock.seconds().count());
-  const auto fraction = clock.subseconds().count();
-  return fraction == 0 ? whole : fmt::format("{}.{:06}", whole, fraction);
-}
-
 }  // namespace
 
 Reading read_time(std::string_view text) {
   Scanner scanner(text);
   const double seconds = scan_clock(scanner);
   return scanner.finished() ? Reading::certain(Kind::time_of_day, seconds) : read_calendar(text);
-}
-
-std::string spell(Kind kind, double value) {
-  using namespace std::chrono;
-  // Past this, a year no longer fits the calendar's types.
-  constexpr double latest = 9e11;
-  if (kind == Kind::number || !(std::abs(value) < latest)) return fmt::format("{}", value);
-  if (kind == Kind::address) {
-    const auto bits = static_cast<std::uint32_t>(value);
-    return fmt::format("{}.{}.{}.{}", bits >> 24, bits >> 16 & 255, bits >> 8 & 255, bits & 255);
-  }
-  const auto time = round<microseconds>(duration<double>(value));
-  if (kind == Kind::time_of_day) return spell_clock(time);
-
-  const days day = floor<days>(time);
-  const year_month_day date{sys_days(day)};
-  const std::string spelled =
-      fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
-                  static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
-  return kind == Kind::date && time == day ? spelled : spelled + " " + spell_clock(time - day);
 }
 
 }  // namespace densketch::input

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "densketch/options.h"
+
+namespace densketch {
+
+/// In full, as in a table: the fewest digits that read back exactly, ISO 8601 to the microsecond,
+/// 10.0.0.6 or 2001:db8:7::/48. A value that its notation cannot show is written as a number.
+std::string spell(double value, Notation notation = Notation::number);
+
+/// For people: six digits, a whole day, or a whole second unless the `extent` of the values that
+/// it stands among is under a minute. NaN is "-".
+std::string spell_briefly(double value, Notation notation = Notation::number,
+                          double extent = Interval().width());
+
+}  // namespace densketch

@@ -1,0 +1,158 @@
+#include "cli/notation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "cli/options.h"
+#include "densketch/error.h"
+#include "input/addresses.h"
+#include "input/table.h"
+#include "input/text.h"
+#include "input/times.h"
+
+namespace densketch::cli {
+namespace {
+
+using input::in_quotes;
+
+struct Example {
+  std::string_view low;
+  std::string_view high;
+};
+
+/// For messages, in the order of `Notation`.
+constexpr std::array<Example, 5> examples = {{{"0", "1.5"},
+                                              {"2024-01-31T13:05", "2024-02-01"},
+                                              {"2024-01-31", "2024-12-31"},
+                                              {"09:00", "17:30"},
+                                              {"10.0.0.1", "10.0.0.99"}}};
+
+const Example& example_of(Notation notation) {
+  return examples.at(static_cast<std::size_t>(notation));
+}
+
+struct Unit {
+  std::string_view name;
+  double seconds;
+};
+
+constexpr std::array<Unit, 8> units = {{{"w", 7 * input::seconds_a_day},
+                                        {"d", input::seconds_a_day},
+                                        {"h", 3600},
+                                        {"m", 60},
+                                        {"min", 60},
+                                        {"s", 1},
+                                        {"ms", 1e-3},
+                                        {"us", 1e-6}}};
+
+std::optional<double> read_duration(std::string_view text) {
+  for (const auto& [name, seconds] : units) {
+    if (!text.ends_with(name)) continue;
+    const auto count =
+        input::parsed<double>(input::trimmed(text.substr(0, text.size() - name.size())));
+    if (count && *count > 0 && std::isfinite(*count * seconds)) return *count * seconds;
+  }
+  return std::nullopt;
+}
+
+std::optional<double> read_value(std::string_view text, Notation notation, bool allow_numbers) {
+  text = input::trimmed(text);
+  if (const auto number = input::parsed<double>(text)) {
+    return allow_numbers && !std::isnan(*number) ? number : std::nullopt;
+  }
+  if (notation == Notation::number) return std::nullopt;
+  const input::Reading reading = input::read_cell(text);
+  if (!input::are_comparable(reading.kind, input::kind_of(notation))) return std::nullopt;
+  if (reading.is_ambiguous()) {
+    throw Error(in_quotes(text) + " can be read two ways; put the year first, as in 2024-01-31");
+  }
+  return reading.american ? reading.american : reading.european;
+}
+
+/// Times and addresses have colons of their own, so each place of the mark is tried.
+std::vector<Interval> read_intervals(std::string_view text, std::string_view mark,
+                                     Notation notation, bool allow_numbers) {
+  const auto side = [&](std::string_view part, double open) {
+    return input::trimmed(part).empty() ? open : read_value(part, notation, allow_numbers);
+  };
+  std::vector<Interval> readings;
+  for (auto at = text.find(mark); at != std::string_view::npos; at = text.find(mark, at + 1)) {
+    const auto low = side(text.substr(0, at), Interval().low);
+    const auto high = side(text.substr(at + mark.size()), Interval().high);
+    if (low && high) readings.push_back({*low, *high});
+  }
+  return readings;
+}
+
+}  // namespace
+
+std::vector<ColumnSpec> specs_of(const input::Table& table) {
+  std::vector<ColumnSpec> specs;
+  for (const input::Field& column : table.columns()) {
+    specs.push_back(
+        {.name = table.has_names() ? column.name : "", .notation = notation_of(column.kind)});
+  }
+  return specs;
+}
+
+std::vector<input::Field> fields_of(std::span<const ColumnSpec> columns) {
+  std::vector<input::Field> fields;
+  for (const ColumnSpec& column : columns) {
+    fields.push_back({.name = column.name.empty() ? input::name_for(fields.size()) : column.name,
+                      .kind = input::kind_of(column.notation)});
+  }
+  return fields;
+}
+
+double parse_value(std::string_view text, Notation notation) {
+  if (const auto value = read_value(text, notation, /*allow_numbers=*/true)) return *value;
+  const Example& example = example_of(notation);
+  throw Error(
+      fmt::format("{} is not {}{}", in_quotes(text), input::describe(input::kind_of(notation)),
+                  notation == Notation::number ? "" : ", such as " + std::string(example.low)));
+}
+
+Interval parse_interval(std::string_view text, Notation notation) {
+  if (notation == Notation::address) {
+    if (const auto network = input::read_network(input::trimmed(text))) return *network;
+  }
+  const std::string_view mark = text.find("..") == std::string_view::npos ? ":" : "..";
+  std::vector<Interval> readings = read_intervals(text, mark, notation, /*allow_numbers=*/false);
+  // 10:30 is one time of day, and not twenty seconds.
+  if (readings.empty() && (notation != Notation::time_of_day || mark != ":")) {
+    readings = read_intervals(text, mark, notation, /*allow_numbers=*/true);
+  }
+  if (readings.size() != 1) {
+    const Example& example = example_of(notation);
+    throw Error(fmt::format("{0} is not LOW{1}HIGH, such as {2}{1}{3} or {2}{1}", in_quotes(text),
+                            notation == Notation::number ? ":" : "..", example.low, example.high));
+  }
+  if (readings.front().low >= readings.front().high) {
+    throw Error(in_quotes(text) + " does not run from low to high");
+  }
+  return readings.front();
+}
+
+double parse_duration(std::string_view text) {
+  if (const auto seconds = read_duration(text)) return *seconds;
+  throw Error(in_quotes(text) + " is not a duration, such as 250ms, 30s, 5m, 1.5h or 2d");
+}
+
+std::string spell_duration(double seconds) {
+  const auto* unit = std::ranges::find_if(units.begin() + 1, units.end() - 1,
+                                          [&](const Unit& one) { return one.seconds <= seconds; });
+  return seconds == 0 ? "0s" : fmt::format("{:.4g}{}", seconds / unit->seconds, unit->name);
+}
+
+Length parse_length(std::string_view text) {
+  if (const auto seconds = read_duration(text)) return {*seconds, true};
+  const std::uint64_t rows = read_count(text).value_or(0);
+  if (rows > 0) return {static_cast<double>(rows), false};
+  throw Error(in_quotes(text) +
+              " is neither a count of rows, such as 5000, nor a duration, such as 30s, 5m or 2d");
+}
+
+}  // namespace densketch::cli
