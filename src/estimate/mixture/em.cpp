@@ -68,8 +68,8 @@ void make_spherical(std::vector<double>& variances) {
 }  // namespace
 
 EmStep em_step(const StandardRows& points, const Gaussians& gaussians,
-               const MixtureOptions& options) {
-  const EmSums sums = sums_of(points, gaussians);
+               const MixtureOptions& options, double least_log) {
+  const EmSums sums = sums_of(points, gaussians, least_log);
   std::vector<Gaussian> components;
   components.reserve(gaussians.size());
   for (std::size_t k = 0; k < gaussians.size(); ++k) {

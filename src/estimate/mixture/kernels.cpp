@@ -124,8 +124,15 @@ class Accumulator {
   std::vector<double> centres_;
 };
 
-EmSums sum_chunks(const StandardRows& points, const Gaussians& gaussians, std::size_t begin,
-                  std::size_t end) {
+void trim(const double* logs, double least_log, std::size_t rows, double* shares) {
+  for (std::size_t i = 0; i < rows; i += lanes) {
+    const auto is_unlikely = hn::Lt(hn::Load(d, logs + i), hn::Set(d, least_log));
+    hn::Store(hn::IfThenZeroElse(is_unlikely, hn::Load(d, shares + i)), d, shares + i);
+  }
+}
+
+EmSums sum_chunks(const StandardRows& points, const Gaussians& gaussians, double least_log,
+                  std::size_t begin, std::size_t end) {
   const std::size_t width = points.width();
   EmSums sums{.components = {gaussians.size(), ComponentSums(width, gaussians.is_diagonal())}};
   Buffer<double> shares(gaussians.size() * chunk_rows);
@@ -141,6 +148,7 @@ EmSums sum_chunks(const StandardRows& points, const Gaussians& gaussians, std::s
       likelihood = hn::MulAdd(weights, hn::Load(d, &logs[i]), likelihood);
     }
     for (std::size_t k = 0; k < gaussians.size(); ++k) {
+      if (least_log > -infinity) trim(logs.data(), least_log, rows, &shares[k * chunk_rows]);
       accumulator.add(gaussians.components()[k], chunk, rows, &shares[k * chunk_rows],
                       sums.components[k]);
     }
@@ -177,15 +185,15 @@ void expect(const Gaussians& gaussians, const double* chunk, std::size_t rows,
   HWY_DYNAMIC_DISPATCH(expect_chunk)(gaussians, chunk, rows, responsibilities, logs);
 }
 
-EmSums sums_of(const StandardRows& points, const Gaussians& gaussians) {
+EmSums sums_of(const StandardRows& points, const Gaussians& gaussians, double least_log) {
   // Each slice keeps sums of its own, so a slice has a least size and there is a most of them.
   constexpr std::size_t least_chunks = 16;
   constexpr std::size_t most_slices = 128;
-  std::vector<EmSums> slices =
-      map_slices(points.chunks(), std::max(least_chunks, points.chunks() / most_slices),
-                 [&](std::size_t begin, std::size_t end) {
-                   return HWY_DYNAMIC_DISPATCH(sum_chunks)(points, gaussians, begin, end);
-                 });
+  std::vector<EmSums> slices = map_slices(
+      points.chunks(), std::max(least_chunks, points.chunks() / most_slices),
+      [&](std::size_t begin, std::size_t end) {
+        return HWY_DYNAMIC_DISPATCH(sum_chunks)(points, gaussians, least_log, begin, end);
+      });
   EmSums total = std::move(slices[0]);
   for (const EmSums& slice : std::span(slices).subspan(1)) {
     total.log_likelihood += slice.log_likelihood;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "base/numbers.h"
 #include "estimate/mixture/gaussians.h"
 #include "estimate/mixture/standard_rows.h"
 
@@ -48,6 +49,8 @@ struct EmSums {
 };
 
 /// One pass, with the E and M steps fused. The result does not depend on the thread count.
-EmSums sums_of(const StandardRows& points, const Gaussians& gaussians);
+/// Rows with a log density below `least_log` add nothing to the components.
+EmSums sums_of(const StandardRows& points, const Gaussians& gaussians,
+               double least_log = -infinity);
 
 }  // namespace densketch

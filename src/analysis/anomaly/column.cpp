@@ -1,0 +1,120 @@
+#include "analysis/anomaly/column.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "analysis/anomaly/kernels.h"
+#include "analysis/anomaly/ranking.h"
+#include "base/numbers.h"
+
+namespace densketch::anomaly {
+namespace {
+
+/// Compression begins this many quartile gaps from the median, which is 4 normal deviations.
+constexpr double linear_gaps = 3;
+/// A constant column's scale, as a share of its value. Any change beyond rounding is far out.
+constexpr double constant_scale = 1e-14;
+constexpr double least_scale = 1e-300;
+/// The share of the values at each end, and the fewest, that may not stretch the deviation.
+constexpr double outlying_share = 0.005;
+constexpr std::size_t outlying_values = 2;
+/// Where most values are equal, the deviation is at least this share of the range. Otherwise each
+/// seldom-set flag would outweigh all the other columns.
+constexpr double least_deviation_in_range = 0.14;
+/// The blur, in deviations. The widths that fit a density best are far too narrow to rank rows.
+constexpr double blur = 1;
+/// Added to the blurred density, whose peak is near 1, so that no one column decides the sum.
+constexpr double density_floor = 0.01;
+
+/// For a column with no spread between its quartiles: a robust mean distance from the centre.
+double sparse_scale(const Ranking& ranking, double centre) {
+  std::vector<double> distances;
+  double share = 0;
+  for (std::size_t i = 0; i < ranking.size(); ++i) {
+    const bool differs = ranking.values[i] != centre;
+    distances.push_back(differs ? std::abs(ranking.values[i] - centre) : not_a_number);
+    if (differs) share += ranking.weights[i];
+  }
+  if (share == 0) return constant_scale * std::abs(centre);
+  return 4 * share * Ranking(distances, ranking.weights).quantile(0.5);
+}
+
+/// Calls `stage(compressed, count)` on each block of the values, and gathers what it leaves there.
+template <class Stage>
+std::vector<double> transformed(const ColumnModel& column, std::span<const double> values,
+                                Stage stage) {
+  std::vector<double> results(values.size());
+  BlockArray<float> lane{};
+  BlockReader(Batch::of_rows(values))
+      .for_each(0, values.size(), [&](const Block& block, auto first) {
+        compress(column, block.columns[0], block.rows, lane.data());
+        stage(lane.data(), block.rows);
+        std::copy_n(lane.begin(), block.rows, &results[first]);
+      });
+  return results;
+}
+
+std::vector<float> rarities_of(std::span<const double> z, std::span<const double> weights) {
+  constexpr std::size_t cells = ColumnModel::cells;
+  constexpr double cell = 2.0 * ColumnModel::reach / cells;
+  std::array<double, cells + 1> masses{};
+  for (std::size_t i = 0; i < z.size(); ++i) {
+    const double position = (z[i] + ColumnModel::reach) / cell;
+    const std::size_t node = std::min(static_cast<std::size_t>(position), cells - 1);
+    masses[node] += weights[i] * (real(node + 1) - position);
+    masses[node + 1] += weights[i] * (position - real(node));
+  }
+  // With two rows' worth of floor, a row's own share of the density hardly flatters it.
+  std::vector<double> densities(cells + 1, density_floor + 2 / real(z.size()));
+  for (std::size_t apart = 0; apart <= cells; ++apart) {
+    const double kernel = std::exp(-0.5 * std::pow(real(apart) * cell / blur, 2));
+    for (std::size_t node = apart; node <= cells; ++node) {
+      densities[node] += kernel * masses[node - apart];
+      if (apart > 0) densities[node - apart] += kernel * masses[node];
+    }
+  }
+  const double peak = std::ranges::max(densities);
+  std::vector<float> rarities(cells + 1);
+  std::ranges::transform(densities, rarities.begin(), [&](double density) {
+    return static_cast<float>(std::log(peak / density));
+  });
+  return rarities;
+}
+
+}  // namespace
+
+ColumnModel::ColumnModel(std::span<const double> values, std::span<const double> weights) {
+  const Ranking ranking(values, weights);
+  const std::size_t count = ranking.size();
+  if (count == 0) return;
+  centre = ranking.quantile(0.5);
+  const double gap = ranking.quantile(0.75) - ranking.quantile(0.25);
+  per_scale =
+      1 / std::max(gap > 0 ? linear_gaps * gap : sparse_scale(ranking, centre), least_scale);
+
+  const std::vector<double> t = transformed(*this, ranking.values, [](float*, std::size_t) {});
+  const std::size_t outlying = std::max(std::min(outlying_values, count / 10),
+                                        static_cast<std::size_t>(outlying_share * real(count)));
+  double sum = 0;
+  double squares = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const double tamed = t[std::clamp(i, outlying, count - 1 - outlying)];
+    sum += ranking.weights[i] * tamed;
+    squares += ranking.weights[i] * tamed * tamed;
+  }
+  const double least = gap > 0 ? 0 : least_deviation_in_range * (t.back() - t.front());
+  const double spread = std::max(std::sqrt(std::max(squares - sum * sum, 0.0)), least);
+  mean = static_cast<float>(sum);
+  if (spread > 0) deviation = static_cast<float>(spread);
+  rarities = rarities_of(standardised(ranking.values), ranking.weights);
+}
+
+std::vector<double> ColumnModel::standardised(std::span<const double> values) const {
+  ColumnSums unused{};
+  return transformed(*this, values, [&](float* lane, std::size_t count) {
+    standardise(*this, count, lane, unused);
+  });
+}
+
+}  // namespace densketch::anomaly

@@ -1,0 +1,159 @@
+#include "analysis/anomaly/meter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/numbers.h"
+
+namespace densketch::anomaly {
+namespace {
+
+/// The reading of a row with gaps is stretched to the spread of a whole one, by at most 10 times.
+constexpr double least_variance = 0.01;
+
+/// A row's squared distance from a cluster of which it is this share, had the cluster been fitted
+/// without it (Sherman and Morrison, 1950).
+float left_out(float square, double share) {
+  constexpr double least = 1e-4;
+  const double rest = std::max(1 - share, least);
+  return static_cast<float>(square / rest / std::max(rest - share * square, least));
+}
+
+/// Any of a relation's columns could have broken it, so the odder ones take more of the blame.
+void blame_breach(const Relation& relation, double excess, double* parts) {
+  constexpr double least = 0.1;
+  double total = 0;
+  for (const Relation::Term& term : relation.terms) total += least + parts[term.column];
+  for (const Relation::Term& term : relation.terms) {
+    parts[term.column] += Yardstick::excess_weight * excess * (least + parts[term.column]) / total;
+  }
+}
+
+}  // namespace
+
+Meter::Meter(const Yardstick& yardstick)
+    : yardstick_(yardstick),
+      z_(yardstick.width() * lane_stride, 0.0F),
+      costs_(yardstick.clusters.size() * lane_stride, 0.0F),
+      gaps_(block_rows) {}
+
+void Meter::read(const Block& block, const Shares& shares, std::size_t first) {
+  sums_ = {};
+  for (std::size_t j = 0; j < yardstick_.width(); ++j) {
+    compress(yardstick_.columns[j], block.columns[j], block.rows, &z_[j * lane_stride]);
+    standardise(yardstick_.columns[j], block.rows, &z_[j * lane_stride], sums_);
+  }
+  for (const Relation& relation : yardstick_.relations) {
+    relation.add_excess(block, sums_.excess.data());
+  }
+  group_rows(block);
+  cost_rows(block.rows, shares, first);
+  for (const Group& group : groups_) add_up(group);
+}
+
+void Meter::group_rows(const Block& block) {
+  order_.resize(block.rows);
+  std::iota(order_.begin(), order_.end(), std::size_t{0});
+  const auto gapped = std::ranges::partition(order_, [&](auto i) { return sums_.gaps[i] == 0; });
+  groups_.clear();
+  if (gapped.size() < block.rows) {
+    gaps_[order_[0]].clear();
+    groups_.push_back({&gaps_[order_[0]], {order_.begin(), gapped.begin()}});
+  }
+  for (const std::size_t i : gapped) {
+    gaps_[i].clear();
+    for (std::size_t j = 0; j < yardstick_.width(); ++j) {
+      if (std::isnan(block.columns[j][i])) gaps_[i].push_back(j);
+    }
+  }
+  const auto gaps_of = [&](std::size_t i) -> const Gaps& { return gaps_[i]; };
+  std::ranges::sort(gapped, {}, gaps_of);
+  for (auto begin = gapped.begin(); begin != gapped.end();) {
+    const auto end = std::ranges::upper_bound(begin, gapped.end(), gaps_[*begin], {}, gaps_of);
+    groups_.push_back({&gaps_[*begin], {begin, end}});
+    begin = end;
+  }
+}
+
+void Meter::cost_rows(std::size_t count, const Shares& shares, std::size_t first) {
+  // What gaps add to the cost of all the clusters alike says nothing about the row.
+  BlockArray<float> common{};
+  for (std::size_t k = 0; k < yardstick_.clusters.size(); ++k) {
+    const Cluster& cluster = yardstick_.clusters[k];
+    float* lane = &costs_[k * lane_stride];
+    BlockArray<float> added{};
+    measure(cluster, z_.data(), count, lane);
+    for (const auto& [gaps, rows] : groups_) {
+      if (gaps->empty()) continue;
+      const auto cost = static_cast<float>(cluster.marginalise(*gaps, rows, z_.data(), lane));
+      for (const std::size_t i : rows) {
+        added[i] = cost;
+        common[i] += static_cast<float>(cluster.weight) * cost;
+      }
+    }
+    for (std::size_t i = 0; i < count && !shares.empty(); ++i) {
+      lane[i] = left_out(lane[i], shares[k][first + i]);
+    }
+    const auto least_cost = static_cast<float>(cluster.least_cost);
+    for (std::size_t i = 0; i < count; ++i) lane[i] = lane[i] / 2 + least_cost + added[i];
+  }
+  soft_minimum(costs_.data(), yardstick_.clusters.size(), count, total_costs_.data());
+  for (std::size_t i = 0; i < count; ++i) total_costs_[i] -= common[i];
+}
+
+void Meter::add_up(const Group& group) {
+  double centre = yardstick_.median;
+  double variance = 1;
+  for (const std::size_t j : *group.gaps) {
+    centre -= yardstick_.parts[j].mean;
+    variance -= yardstick_.parts[j].variance;
+  }
+  const double stretch = 1 / std::sqrt(std::max(variance, least_variance));
+  for (const std::size_t i : group.rows) {
+    const double sum =
+        yardstick_.rarity_weight * sums_.rarity[i] + yardstick_.cost_weight * total_costs_[i];
+    // Many very typical values do not make up for one that is far out.
+    const double excess = Yardstick::excess_weight * sums_.excess[i];
+    const double reading = stretch * (sum - centre);
+    readings_[i] = static_cast<float>(excess > 0 ? std::max(reading, 0.0) + excess : reading);
+  }
+}
+
+void Meter::split(const Block& block, double* parts) {
+  read(block);
+  const std::size_t width = yardstick_.width();
+  for (const auto& [gaps, rows] : groups_) {
+    for (const std::size_t i : rows) {
+      std::size_t nearest = 0;
+      for (std::size_t k = 1; k < yardstick_.clusters.size(); ++k) {
+        if (costs_[k * lane_stride + i] < costs_[nearest * lane_stride + i]) nearest = k;
+      }
+      const std::span row(parts + i * width, width);
+      yardstick_.clusters[nearest].split(*gaps, &z_[i], row);
+      for (double& part : row) part = yardstick_.cost_weight * std::max(part, 0.0) / 2;
+      for (const std::size_t j : *gaps) row[j] = 0;
+    }
+  }
+
+  for (std::size_t j = 0; j < width; ++j) {
+    ColumnSums own{};
+    BlockArray<float> lane{};
+    compress(yardstick_.columns[j], block.columns[j], block.rows, lane.data());
+    standardise(yardstick_.columns[j], block.rows, lane.data(), own);
+    for (std::size_t i = 0; i < block.rows; ++i) {
+      parts[i * width + j] +=
+          yardstick_.rarity_weight * own.rarity[i] + Yardstick::excess_weight * own.excess[i];
+    }
+  }
+
+  for (const Relation& relation : yardstick_.relations) {
+    BlockArray<float> excess{};
+    relation.add_excess(block, excess.data());
+    for (std::size_t i = 0; i < block.rows; ++i) {
+      if (excess[i] > 0) blame_breach(relation, excess[i], parts + i * width);
+    }
+  }
+}
+
+}  // namespace densketch::anomaly

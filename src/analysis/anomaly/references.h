@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "analysis/anomaly/tail.h"
+#include "analysis/anomaly/yardstick.h"
+
+namespace densketch::anomaly {
+
+/// How ordinary rows read when they have so many gaps.
+struct Reference {
+  std::size_t gap_count = 0;
+  /// Which they are, or none if they may be any.
+  Gaps gaps = {};
+  Tail tail = {};
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive(gap_count, gaps, tail);
+  }
+};
+
+/// References from the rows that were fitted, with values hidden: for the commonest sets of gaps,
+/// for every set if the columns are few, and otherwise for a range of counts. There is always one.
+std::vector<Reference> make_references(const Yardstick& yardstick, const Rows& rows,
+                                       const Shares& shares, std::uint64_t seed);
+
+/// That for these very gaps, or else for the nearest count.
+const Tail& tail_for(std::span<const Reference> references, const Gaps& gaps);
+
+}  // namespace densketch::anomaly

@@ -1,0 +1,124 @@
+#include "analysis/anomaly/trimmed.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "analysis/anomaly/ranking.h"
+#include "base/numbers.h"
+#include "estimate/mixture/em.h"
+#include "estimate/mixture/k_means.h"
+#include "estimate/mixture/kernels.h"
+
+namespace densketch::anomaly {
+namespace {
+
+constexpr std::size_t most_components = 4;
+/// A component needs this many rows for each column.
+constexpr std::size_t rows_per_column = 5;
+/// Scoring a row costs about this many multiplications, at most, unless one component needs more.
+constexpr std::size_t most_products = 8192;
+constexpr std::size_t iterations = 8;
+constexpr std::size_t power_iterations = 16;
+/// The share of the weight that each iteration leaves out, chosen afresh.
+constexpr double trimmed_share = 0.3;
+/// A lighter component may be a crowd of anomalies, and is dropped.
+constexpr double least_weight = 0.12;
+/// Added to each variance, where a column's is about 1. Few rows a column add more.
+constexpr double least_ridge = 0.1;
+
+/// Points spread along the direction in which the Gaussian is widest.
+Centres centres_along(const Gaussian& whole, std::size_t count) {
+  const std::size_t width = whole.mean.size();
+  std::vector<double> axis(width);
+  Random random(0, 0);
+  std::ranges::generate(axis, [&] { return random.uniform(); });
+  double variance = 1;
+  for (std::size_t i = 0; i < power_iterations; ++i) {
+    std::vector<double> image(width);
+    for (std::size_t j = 0; j < width; ++j) {
+      image[j] = std::inner_product(axis.begin(), axis.end(), &whole.covariance[j * width], 0.0);
+    }
+    variance = std::sqrt(std::inner_product(image.begin(), image.end(), image.begin(), 0.0));
+    std::ranges::transform(image, axis.begin(), [&](double entry) { return entry / variance; });
+  }
+  Centres centres(count, whole.mean);
+  for (std::size_t k = 0; k < count; ++k) {
+    const double distance = 2.5 * std::sqrt(variance) * ((real(k) + 0.5) / real(count) - 0.5);
+    for (std::size_t j = 0; j < width; ++j) centres[k][j] += distance * axis[j];
+  }
+  return centres;
+}
+
+/// With weights that sum to 1.
+std::vector<Gaussian> normalised(std::vector<Gaussian> components) {
+  double total = 0;
+  for (const Gaussian& component : components) total += component.weight;
+  for (Gaussian& component : components) component.weight /= total;
+  return components;
+}
+
+Gaussians pruned(std::vector<Gaussian> components) {
+  components = normalised(std::move(components));
+  std::erase_if(components, [](const Gaussian& one) { return one.weight < least_weight; });
+  return Gaussians(normalised(std::move(components)));
+}
+
+/// Each row's log density, and then for each component its part of each row's weight.
+std::vector<std::vector<double>> expectations(const StandardRows& points,
+                                              const Gaussians& gaussians) {
+  std::vector<std::vector<double>> results(1 + gaussians.size());
+  Buffer<double> lanes(results.size() * chunk_rows);
+  for (std::size_t i = 0; i < points.chunks(); ++i) {
+    expect(gaussians, points.chunk(i), points.rows_in(i), &lanes[chunk_rows], lanes.data());
+    for (std::size_t k = 0; k < results.size(); ++k) {
+      std::copy_n(&lanes[k * chunk_rows], points.rows_in(i), std::back_inserter(results[k]));
+    }
+  }
+  return results;
+}
+
+Gaussian in_original_units(Gaussian gaussian, std::span<const Unit> units) {
+  for (std::size_t j = 0; j < units.size(); ++j) {
+    gaussian.mean[j] = units[j].original(gaussian.mean[j]);
+  }
+  for (double& entry : gaussian.covariance) entry *= units[0].scale * units[0].scale;
+  return gaussian;
+}
+
+}  // namespace
+
+TrimmedMixture fit_trimmed(const Rows& rows) {
+  const StandardRows points(rows.batch(), /*isotropic=*/true);
+  const std::size_t width = points.width();
+  const std::size_t count = std::clamp<std::size_t>(
+      std::min(rows.size() / (rows_per_column * width), 2 * most_products / (width * width)), 1,
+      most_components);
+  const MixtureOptions options{.ridge = least_ridge + real(width) / real(4 * rows.size())};
+  const Gaussian whole = clusters_round(points, {points.row(0)}, options)[0];
+  std::vector<Gaussian> components = clusters_round(points, centres_along(whole, count), options);
+
+  std::vector<std::vector<double>> expected;
+  double least_log = 0;
+  for (std::size_t i = 0; i < iterations; ++i) {
+    const Gaussians gaussians = pruned(std::move(components));
+    expected = expectations(points, gaussians);
+    least_log = Ranking(expected[0], rows.weights).quantile(trimmed_share);
+    components = em_step(points, gaussians, options, least_log).components;
+  }
+
+  std::vector<std::vector<double>> shares;
+  std::vector<Gaussian> kept;
+  for (std::size_t k = 0; k < components.size(); ++k) {
+    std::vector<double>& parts = expected[k + 1];
+    const double total = components[k].weight * points.total_weight();
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      parts[i] = expected[0][i] < least_log ? 0 : parts[i] / total;
+    }
+    shares.push_back(std::move(parts));
+    kept.push_back(in_original_units(std::move(components[k]), points.units()));
+  }
+  return {Gaussians(normalised(std::move(kept))), std::move(shares)};
+}
+
+}  // namespace densketch::anomaly
