@@ -19,8 +19,6 @@ namespace {
 
 namespace nb = nanobind;
 
-using Values = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
-using Output = nb::ndarray<double, nb::c_contig, nb::device::cpu>;
 using ColumnTuple = std::tuple<std::string, double, double, std::optional<double>>;
 /// The wavelet, the level and the threshold.
 using SeriesTuple =
@@ -145,6 +143,16 @@ void bind_sketch(nb::module_& module) {
            [](SharedSketch& self) {
              return self.use([](const Sketch& sketch) { return sketch.density(); });
            })
+      .def("marginal",
+           [](SharedSketch& self, const std::vector<std::size_t>& columns) {
+             return std::make_unique<SharedSketch>(
+                 self.use([&](const Sketch& sketch) { return sketch.marginal(columns); }));
+           })
+      .def("conditional",
+           [](SharedSketch& self, const std::vector<Condition>& conditions) {
+             return std::make_unique<SharedSketch>(
+                 self.use([&](const Sketch& sketch) { return sketch.conditional(conditions); }));
+           })
       .def("save",
            [](SharedSketch& self, const std::filesystem::path& path, bool frozen) {
              self.use([&](const Sketch& sketch) {
@@ -155,45 +163,6 @@ void bind_sketch(nb::module_& module) {
         const nb::gil_scoped_release unlocked;
         return std::make_unique<SharedSketch>(Sketch::load(path));
       });
-}
-
-/// Calls `allocate(rows)` for each batch's output, so that NumPy owns the results.
-void evaluate(const Density& density, Table& points, bool log, const nb::callable& allocate) {
-  const nb::gil_scoped_release unlocked;
-  points.for_each([&](const Batch& batch) {
-    double* out = nullptr;
-    {
-      const nb::gil_scoped_acquire locked;
-      out = nb::cast<Output>(allocate(batch.rows)).data();
-    }
-    log ? density.logpdf(batch, {out, batch.rows}) : density.pdf(batch, {out, batch.rows});
-  });
-}
-
-template <auto Function>
-void map_column(const Density& density, std::size_t column, const Values& in, const Output& out) {
-  const nb::gil_scoped_release unlocked;
-  (density.*Function)(column, {in.data(), in.size()}, {out.data(), out.size()});
-}
-
-void bind_density(nb::module_& module) {
-  nb::class_<Density>(module, "Density")
-      .def("evaluate", evaluate)
-      .def("axes",
-           [](const Density& density, std::size_t points,
-              const std::vector<std::pair<double, double>>& sides) {
-             std::vector<Interval> box;
-             box.reserve(sides.size());
-             for (const auto& [low, high] : sides) box.push_back({low, high});
-             return density.axes(points, box);
-           })
-      .def("on_grid",
-           [](const Density& density, const Axes& axes, const Output& out) {
-             const nb::gil_scoped_release unlocked;
-             density.pdf(axes, {out.data(), out.size()});
-           })
-      .def("cdf", map_column<&Density::cdf>)
-      .def("quantile", map_column<&Density::quantile>);
 }
 
 }  // namespace

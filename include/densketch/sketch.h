@@ -84,6 +84,9 @@ class Sketch {
   Density density() const;
   /// The fitted density alone. It holds no rows, and cannot be updated or merged.
   Sketch frozen() const;
+  /// `Density`'s, as frozen sketches. Their `info` is of all the rows that this one has seen.
+  Sketch marginal(std::span<const std::size_t> columns) const;
+  Sketch conditional(std::span<const Condition> conditions) const;
 
   /// The .dsk format. `save` replaces the file atomically.
   std::string to_bytes() const;
@@ -97,6 +100,8 @@ class Sketch {
 
  private:
   explicit Sketch(std::unique_ptr<State> state);
+  /// A frozen sketch of a density over some of these columns.
+  Sketch holding(const Density& density, std::span<const std::size_t> columns) const;
 
   std::unique_ptr<State> state_;
 };

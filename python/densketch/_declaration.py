@@ -53,3 +53,10 @@ def intervals(bounds: Any, names: Sequence[str]) -> list[tuple[float, float]]:
 def steps(step: Step, names: Sequence[str]) -> list[float | None]:
     each = _for_each_column("step", step, not hasattr(step, "__len__"), names)
     return [None if value is None else float(value) for value in each]
+
+
+def sides(option: str, given: Any, otherwise: float, names: Sequence[str]) -> list[float]:
+    each = _for_each_column(
+        option, given, not isinstance(given, Mapping) and np.ndim(given) == 0, names
+    )
+    return [otherwise if value is None else float(value) for value in each]

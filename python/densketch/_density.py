@@ -4,23 +4,22 @@ from __future__ import annotations
 
 import os
 import warnings
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from . import _anomaly, _core, _options, _plot, _table
+from . import _core, _options, _table
 from ._core import Error
-from ._declaration import Bounds, Step, index_of, intervals, steps
-
-Floats: TypeAlias = NDArray[np.float64]
+from ._declaration import Bounds, Step, intervals, steps
+from ._questions import Questions
 
 
 class LeftOutWarning(UserWarning):
     """Some values were missing, not finite or out of bounds. `Density.info` counts them."""
 
 
-class Density:
+class Density(Questions):
     """The density of a table or a stream, from one pass and in fixed memory.
 
     Rows `X` are an (n, d) or (n,) array, a pandas or Polars frame, or anything with the Arrow
@@ -78,6 +77,7 @@ class Density:
         self._sketch: _core.Sketch | None = None
         self._names: list[str] = []
         self._warned = False
+        self._calls = 0
 
     def fit(self, X: Any, sample_weight: ArrayLike | None = None) -> Density:
         """Forgets any earlier rows, and learns from these."""
@@ -99,56 +99,6 @@ class Density:
             sketch.merge(other._sketch)
             self._sketch, self._names = sketch, other._names
         return self
-
-    def pdf(self, X: Any) -> Floats:
-        """The density at each row; NaN where a value is missing."""
-        return self._evaluate(X, log=False)
-
-    def logpdf(self, X: Any) -> Floats:
-        """The logarithm of `pdf`. It is finite everywhere within the declared bounds.
-
-        A series is the exception: where it is zero or less, this is minus infinity.
-        """
-        return self._evaluate(X, log=True)
-
-    def cdf(self, x: ArrayLike, column: str | int | None = None) -> Floats:
-        """P(X <= x) for one column, which must be named if there are several."""
-        return self._map_column(_core.Density.cdf, x, column)
-
-    def quantile(self, p: ArrayLike, column: str | int | None = None) -> Floats:
-        """The least x whose `cdf` reaches p. 0 and 1 give the least and greatest value seen."""
-        return self._map_column(_core.Density.quantile, p, column)
-
-    def grid(self, points: int = 512, bounds: Bounds = None) -> tuple[list[Floats], Floats]:
-        """The density on an even grid: `values[i, j]` is at `axes[0][i]`, `axes[1][j]`.
-
-        The grid has `points` points a column, and covers the data, far outliers aside, wherever
-        `bounds` does not say otherwise.
-        """
-        density = self._fitted().density()
-        axes = density.axes(max(points, 0), intervals(bounds, self._names))
-        values = np.empty((points,) * len(axes))
-        density.on_grid(axes, values)
-        return [np.array(axis) for axis in axes], values
-
-    def anomaly_score(self, X: Any) -> Floats:
-        """How strange each row is; higher is stranger. Missing values are left out of it."""
-        return _anomaly.scores(self._fitted(), self._names, X)
-
-    def tail_probability(self, X: Any) -> Floats:
-        """The chance that an ordinary row is as strange as each of these; lower is stranger."""
-        return _anomaly.tail_probabilities(self._fitted(), self._names, X)
-
-    def blame(self, X: Any) -> Floats:
-        """Each column's share in making each row strange: (n, d), with rows that sum to 1."""
-        return _anomaly.blame(self._fitted(), self._names, X)
-
-    def plot(self, columns: Any = None, ax: Any = None, smooth: float = 1.0) -> Any:
-        """Draws the density with Matplotlib, and returns the axes."""
-        return _plot.draw(self._fitted(), self._names, columns, ax, smooth)
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return {} if self._sketch is None else _plot.for_notebook(self._fitted(), self._names)
 
     def info(self) -> dict[str, Any]:
         """Exact counts of the rows used and skipped, and each column's range and mean."""
@@ -187,6 +137,17 @@ class Density:
         self._sketch.set_threads(_options.threads(self.n_jobs))
         return self._sketch
 
+    def _holding(self, sketch: _core.Sketch) -> Density:
+        density = _density_of(sketch)
+        density.n_jobs = self.n_jobs
+        return density
+
+    def _next_seed(self, random_state: int | None) -> int:
+        if random_state is not None:
+            return _options.seed(random_state)
+        self._calls += 1
+        return _options.seed(_options.seed(self.random_state) + ((self._calls - 1) << 32))
+
     def _learn(
         self,
         sketch: _core.Sketch,
@@ -201,29 +162,6 @@ class Density:
         self._sketch, self._names, self._warned = sketch, names, left_out
         if left_out and not warned:
             warnings.warn(_omissions(self.info()), LeftOutWarning, stacklevel=3)
-
-    def _evaluate(self, X: Any, log: bool) -> Floats:
-        density = self._fitted().density()
-        parts: list[Floats] = []
-
-        def allocate(rows: int) -> Floats:
-            parts.append(np.empty(rows))
-            return parts[-1]
-
-        density.evaluate(_table.read(X, self._names)[0], log, allocate)
-        values = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0), *parts])
-        return values.reshape(())[()] if np.isscalar(X) else values
-
-    def _map_column(self, function: Any, given: ArrayLike, column: str | int | None) -> Floats:
-        density = self._fitted().density()
-        if column is None and len(self._names) > 1:
-            raise Error(f"the density has {len(self._names)} columns; say which with column=")
-        values = np.asarray(_table.numbers(given, "the argument"), np.float64, order="C")
-        if values.shape[1:] == (1,):
-            values = values[:, 0]
-        results = np.empty(values.shape)
-        function(density, index_of(column or 0, self._names), values, results)
-        return results[()]
 
 
 def _omissions(info: dict[str, Any]) -> str:
@@ -241,7 +179,10 @@ def _omissions(info: dict[str, Any]) -> str:
 def load(path: str | os.PathLike[str]) -> Density:
     """Reads a .dsk file, from `Density.save` or the command line."""
     os.stat(path)  # A missing file raises what Python programs expect.
-    sketch = _core.Sketch.load(path)
+    return _density_of(_core.Sketch.load(path))
+
+
+def _density_of(sketch: _core.Sketch) -> Density:
     columns, method, memory, seed = sketch.declaration()
     bounds = [(low, high) for _, low, high, _ in columns]
     density = Density(method, bounds, [c[3] for c in columns], memory=memory, random_state=seed)

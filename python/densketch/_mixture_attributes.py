@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from . import _core, _options
-from ._density import Floats
+from ._answers import Floats
 from ._estimator import Estimator, NotFittedError, theirs_if_loaded
 from ._mixture_options import shaped
 

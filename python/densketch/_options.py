@@ -18,3 +18,9 @@ def threads(n_jobs: int | None) -> int:
 
 def seed(random_state: int | None) -> int:
     return secrets.randbits(64) if random_state is None else int(random_state) % 2**64
+
+
+def count(value: float, name: str) -> int:
+    if not (value >= 0 and float(value).is_integer()):
+        raise Error(f"{name} must be a whole number, 0 or more, not {value!r}")
+    return int(value)

@@ -4,25 +4,12 @@
 #include <cmath>
 #include <string>
 
+#include "api/checks.h"
 #include "base/threads.h"
-#include "densketch/error.h"
 #include "estimate/model.h"
 
 namespace densketch {
 namespace {
-
-void check_width(std::string_view subject, std::size_t found, std::size_t wanted) {
-  if (found == wanted) return;
-  throw Error(std::string(subject) + " " + std::to_string(found) +
-              (found == 1 ? " column" : " columns") + ", and the density has " +
-              std::to_string(wanted));
-}
-
-void check_room(std::span<double> out, std::size_t results) {
-  if (out.size() == results) return;
-  throw Error("the output has room for " + std::to_string(out.size()) + " results, not " +
-              std::to_string(results));
-}
 
 void evaluate(const Model& model, int threads, const Batch& points, Scale scale,
               std::span<double> out) {
@@ -32,23 +19,24 @@ void evaluate(const Model& model, int threads, const Batch& points, Scale scale,
 }
 
 void map_column(const Model& model, int threads, std::size_t column,
-                double (Model::*function)(std::size_t, double) const, std::span<const double> in,
+                double (Marginal::*function)(double) const, std::span<const double> in,
                 std::span<double> out) {
-  if (column >= model.rank()) throw Error("no column " + std::to_string(column));
+  check_column(column, model.rank());
+  const Marginal& marginal = model.column(column);
   check_room(out, in.size());
   with_threads(threads, [&] {
     for_ranges(in.size(), 2048, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) out[i] = (model.*function)(column, in[i]);
+      for (std::size_t i = begin; i < end; ++i) out[i] = (marginal.*function)(in[i]);
     });
   });
 }
 
 }  // namespace
 
-Density::Density(std::shared_ptr<const Model> model, int threads)
-    : model_(std::move(model)), threads_(threads) {}
-
-std::size_t Density::columns() const { return model_->rank(); }
+Density::Density(std::shared_ptr<const Model> model, std::vector<ColumnSpec> specs, int threads)
+    : model_(std::move(model)),
+      specs_(std::make_shared<std::vector<ColumnSpec>>(std::move(specs))),
+      threads_(threads) {}
 
 void Density::pdf(const Batch& points, std::span<double> out) const {
   evaluate(*model_, threads_, points, Scale::linear, out);
@@ -67,6 +55,7 @@ Axes Density::axes(std::size_t points, std::span<const Interval> box) const {
                 std::to_string(max_grid_points) + " in all");
   }
   Axes axes(columns(), std::vector<double>(points));
+  with_threads(threads_, [&] { model_->law(); });
   for (std::size_t j = 0; j < columns(); ++j) {
     Interval side = model_->view(j);
     if (!box.empty() && !std::isinf(box[j].low)) side.low = box[j].low;
@@ -86,14 +75,26 @@ void Density::pdf(const Axes& axes, std::span<double> out) const {
 }
 
 void Density::cdf(std::size_t column, std::span<const double> x, std::span<double> out) const {
-  map_column(*model_, threads_, column, &Model::cdf, x, out);
+  map_column(*model_, threads_, column, &Marginal::cdf, x, out);
 }
 
 void Density::quantile(std::size_t column, std::span<const double> p, std::span<double> out) const {
   if (!std::ranges::all_of(p, [](double value) { return value >= 0 && value <= 1; })) {
     throw Error("a quantile's probability must be from 0 to 1");
   }
-  map_column(*model_, threads_, column, &Model::quantile, p, out);
+  map_column(*model_, threads_, column, &Marginal::quantile, p, out);
+}
+
+std::vector<PointMass> Density::point_masses(std::size_t column) const {
+  check_column(column, columns());
+  std::vector<PointMass> masses;
+  for (const Atom& atom : model_->column(column).atoms()) masses.push_back({atom.value, atom.mass});
+  return masses;
+}
+
+double Density::step(std::size_t column) const {
+  check_column(column, columns());
+  return model_->column(column).unit();
 }
 
 }  // namespace densketch

@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/checks.h"
 #include "api/state.h"
 #include "base/threads.h"
+#include "estimate/fit.h"
 
 namespace densketch {
 namespace {
-
-std::string label_of(const std::vector<ColumnSpec>& columns, std::size_t j) {
-  return "column " + (columns[j].name.empty() ? std::to_string(j) : '"' + columns[j].name + '"');
-}
 
 void check(const std::vector<ColumnSpec>& columns, Method method) {
   const std::string found = ", and there are " + std::to_string(columns.size());
@@ -83,8 +81,7 @@ Sketch::State::State(std::vector<ColumnSpec> specs, const Options& chosen)
     throw Error("wavelet, level and threshold are for method series, and this is method " +
                 std::string(name_of(options.method)));
   }
-  summary.emplace(columns, options.memory, options.seed,
-                  Model::needs(options.method, columns.size()));
+  summary.emplace(columns, options.memory, options.seed, needs_of(options.method, columns.size()));
 }
 
 void Sketch::State::check_live(std::string_view action) const {
@@ -98,9 +95,9 @@ void Sketch::State::freeze(std::shared_ptr<const Model> fitted) {
 }
 
 std::shared_ptr<const Model> Sketch::State::fit() const {
-  if (series) return std::make_shared<Model>(Series(*series, tally));
+  if (series) return std::make_shared<Model>(fit_model(*series, tally));
   std::optional<Summary> spare;
-  return std::make_shared<Model>(settled(spare), tally, columns, options);
+  return std::make_shared<Model>(fit_model(settled(spare), tally, columns, options));
 }
 
 const Summary& Sketch::State::settled(std::optional<Summary>& spare) const {
@@ -155,8 +152,8 @@ void Sketch::merge(const Sketch& other) {
   theirs.check_live("merged");
   check_mergeable(columns(), other.columns());
   if (ours.series.has_value() != theirs.series.has_value() ||
-      Model::needs(options().method, columns().size()) !=
-          Model::needs(other.options().method, columns().size())) {
+      needs_of(options().method, columns().size()) !=
+          needs_of(other.options().method, columns().size())) {
     throw Error("cannot merge a " + std::string(name_of(other.options().method)) +
                 " sketch into a " + std::string(name_of(options().method)) + " one");
   }
@@ -187,7 +184,7 @@ Info Sketch::info() const {
     info.series = info_of(series->outline(), tally);
   } else {
     info.memory = state_->model->bytes();
-    if (const auto& fitted = state_->model->series())
+    if (const Series* fitted = state_->model->series())
       info.series = info_of(fitted->outline(), tally);
   }
   for (std::size_t j = 0; j < columns().size(); ++j) {
@@ -221,13 +218,27 @@ Density Sketch::density() const {
     }
     with_threads(options().threads, [&] { state_->model = state_->fit(); });
   }
-  return {state_->model, options().threads};
+  return {state_->model, columns(), options().threads};
 }
 
-Sketch Sketch::frozen() const {
-  auto state = std::make_unique<State>(columns(), options());
+Sketch Sketch::frozen() const { return conditional({}); }
+
+Sketch Sketch::marginal(std::span<const std::size_t> columns) const {
+  return holding(density().marginal(columns), columns);
+}
+
+Sketch Sketch::conditional(std::span<const Condition> conditions) const {
+  return holding(density().conditional(conditions), free_columns(conditions, columns().size()));
+}
+
+Sketch Sketch::holding(const Density& density, std::span<const std::size_t> columns) const {
+  Options options = state_->options;
+  with_threads(options.threads, [&] { options.method = density.model().method(); });
+  if (options.method != Method::series) options.series = {};
+  auto state = std::make_unique<State>(density.specs(), options);
   state->tally = state_->tally;
-  state->freeze(density().model_);
+  state->tally.columns = picked<ColumnTally>(state_->tally.columns, columns);
+  state->freeze(density.model_);
   return Sketch(std::move(state));
 }
 

@@ -22,6 +22,8 @@ void with_threads(int threads, const std::function<void()>& work) {
   arena.execute(work);
 }
 
+void isolated(const std::function<void()>& work) { tbb::this_task_arena::isolate(work); }
+
 std::size_t thread_count() {
   return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
 }

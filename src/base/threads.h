@@ -10,6 +10,10 @@ namespace densketch {
 /// Runs `work` with at most `threads` threads for the parallel loops inside it; 0 is every core.
 void with_threads(int threads, const std::function<void()>& work);
 
+/// Runs `work` so that, while this thread waits inside it, it takes up no task from outside. Work
+/// that holds a lock needs this, or such a task could wait for the same lock.
+void isolated(const std::function<void()>& work);
+
 /// How many threads a parallel loop would use here.
 std::size_t thread_count();
 

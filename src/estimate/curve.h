@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
 #include <vector>
 
 #include "summary/axis.h"
@@ -26,6 +29,9 @@ struct Tail {
   }
 };
 
+/// What to multiply the mass in a short interval by.
+using Reweighting = std::function<double(Interval)>;
+
 /// A smooth density of one variable: a cubic spline along an axis, between two tails.
 class Curve {
  public:
@@ -33,6 +39,12 @@ class Curve {
   /// Takes a coefficient for each node from -1 to nodes + 1, and tails, all in the same unit of
   /// mass. It scales them to a total of 1, and sets each tail's scale to meet the spline.
   Curve(Axis axis, std::vector<double> coefficients, Tail low, Tail high);
+  /// From the masses of equal steps of `body`, outside which it is zero.
+  static Curve of_masses(Interval body, std::span<const double> masses);
+
+  Curve shifted(double offset) const;
+  /// Also gives the mass that the product had, before it was scaled to 1.
+  std::pair<Curve, double> reweighted(const Reweighting& factor) const;
 
   /// For a block of values, padded as a `Block`'s are.
   void density(const double* x, std::size_t count, double* out) const;
@@ -41,9 +53,11 @@ class Curve {
   void take_logs(const double* x, std::size_t count, double share, double* densities) const;
 
   double cdf(double x) const;
+  void cdf(const double* x, std::size_t count, double* out) const;
   double quantile(double p) const;
   /// Where the tails begin.
   Interval body() const { return {low_.edge, high_.edge}; }
+  Interval bounds() const { return {low_.edge - low_.reach, high_.edge + high_.reach}; }
   /// The greatest density, to within a cell.
   double peak() const;
   std::size_t bytes() const { return (coefficients_.size() + areas_.size()) * sizeof(double); }
@@ -70,6 +84,11 @@ class Curve {
   /// Derived: the integral up to each node, and the positions where the tails begin.
   std::vector<double> areas_;
   Interval support_;
+  Interval tail_masses_;
+  /// What the cdf exceeds the spline's integral by.
+  double start_ = 0;
+  /// For equal steps of the integral, the node where each starts. It shortens a quantile's search.
+  std::vector<std::uint16_t> guide_;
 };
 
 }  // namespace densketch

@@ -121,7 +121,7 @@ class Denoiser {
 
   void set_noise(float* mass) {
     const double cells = volume(2 * real(spacing()));
-    const Moments moments = moments_of(view(mass));
+    const Totals moments = totals_of(view(mass));
     const double places =
         moments.squares > 0 ? moments.sum * moments.sum / (cells * moments.squares) : 0;
     threshold_ =

@@ -22,7 +22,7 @@ std::vector<double> Field::projection(std::size_t dimension) const {
     std::vector<double> totals(shape[0]);
     for_ranges(totals.size(), 1 + parallel_grain / slab, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i)
-        totals[i] = moments_of({&values[i * slab], slab}).sum;
+        totals[i] = totals_of({&values[i * slab], slab}).sum;
     });
     return totals;
   }

@@ -49,10 +49,10 @@ void weighted_sum(std::span<const float* const> sources, const float* weights, s
   }
 }
 
-Moments moments(std::span<const float> values) {
+Totals moments(std::span<const float> values) {
   const hn::ScalableTag<float> d;
   const std::size_t lanes = hn::Lanes(d);
-  Moments total;
+  Totals total;
   std::size_t i = 0;
   while (i + lanes <= values.size()) {
     // Short runs are summed in float, and their sums in double.
@@ -126,13 +126,13 @@ void blend_slabs(const float* in, const float* weights, std::size_t count, float
   HWY_DYNAMIC_DISPATCH(weighted_sum)(sources, weights, count, out);
 }
 
-Moments moments_of(std::span<const float> values) {
+Totals totals_of(std::span<const float> values) {
   const auto of_slice = [&](std::size_t begin, std::size_t end) {
     return HWY_DYNAMIC_DISPATCH(moments)(values.subspan(begin, end - begin));
   };
   if (values.size() <= parallel_grain) return of_slice(0, values.size());
-  Moments total;
-  for (const Moments& slice : map_slices(values.size(), parallel_grain, of_slice)) {
+  Totals total;
+  for (const Totals& slice : map_slices(values.size(), parallel_grain, of_slice)) {
     total = {total.sum + slice.sum, total.squares + slice.squares};
   }
   return total;

@@ -29,10 +29,10 @@ void blend_slabs(const float* in, const float* weights, std::size_t count, float
 /// The fewest entries of a lattice that are worth a thread of their own in one pass.
 inline constexpr std::size_t parallel_grain = 16384;
 
-struct Moments {
+struct Totals {
   double sum = 0;
   double squares = 0;
 };
-Moments moments_of(std::span<const float> values);
+Totals totals_of(std::span<const float> values);
 
 }  // namespace densketch

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "densketch/error.h"
 #include "estimate/curve_fit.h"
@@ -88,10 +89,47 @@ Marginal::Marginal(const Grid& grid, double copies, const ColumnTally& tally, In
   find_ends();
 }
 
+Marginal::Marginal(Curve curve, Interval range) : curve_(std::move(curve)), range_(range) {
+  find_ends();
+}
+
+Marginal Marginal::reweighted(const Reweighting& factor) const {
+  Marginal result = *this;
+  std::tie(result.curve_, result.smooth_mass_) = curve_.reweighted(factor);
+  double total = result.smooth_mass_ *= smooth_mass_;
+  for (Atom& atom : result.atoms_) total += atom.mass *= factor(atom.box);
+  result.smooth_mass_ /= total;
+  for (Atom& atom : result.atoms_) atom.mass /= total;
+  result.find_ends();
+  return result;
+}
+
+Marginal Marginal::with_curve(Curve curve) const {
+  // An extrapolation goes beyond the data, and there is then nothing to fold its ends into.
+  const Interval most{curve.quantile(0.01), curve.quantile(0.99)};
+  const Interval body = curve.body();
+  const auto beyond = [&](double end, double x) {
+    return unit_ > 0 ? end + unit_ * std::rint((x - end) / unit_) : x;
+  };
+  Marginal result;
+  result.range_ = {most.low < range_.low ? beyond(range_.low, body.low) : range_.low,
+                   most.high > range_.high ? beyond(range_.high, body.high) : range_.high};
+  result.curve_ = std::move(curve);
+  result.unit_ = unit_;
+  result.find_ends();
+  return result;
+}
+
 void Marginal::find_ends() {
   ends_ = {smooth_mass_ * curve_.cdf(range_.low - unit_ / 2), open_cdf(range_.high)};
   const double middle = (ends_.low + ends_.high) / 2;
   unfolded_ = {std::min(2 * ends_.low, middle), std::max(2 * ends_.high - 1, middle)};
+  atom_levels_.clear();
+  for (const Atom& atom : atoms_) {
+    atom_levels_.push_back({integral(atom.box.low), integral(atom.box.high)});
+  }
+  plain_ = {std::max(range_.low, value_at(unfolded_.low)),
+            std::min(range_.high, value_at(unfolded_.high))};
 }
 
 void Marginal::density(const double* x, std::size_t count, Scale scale, double* out) const {
@@ -112,6 +150,26 @@ double Marginal::integral(double x) const {
     mass += atom.mass * std::clamp(rescale(x, atom.box, {0, 1}), 0.0, 1.0);
   }
   return mass;
+}
+
+void Marginal::integral(const double* x, std::size_t count, double* out) const {
+  curve_.cdf(x, count, out);
+  for (std::size_t i = 0; i < count && !atoms_.empty(); ++i) out[i] *= smooth_mass_;
+  for (const Atom atom : atoms_) {
+    const double per_width = 1 / atom.box.width();
+    for (std::size_t i = 0; i < count; ++i) {
+      out[i] += atom.mass * std::min(std::max((x[i] - atom.box.low) * per_width, 0.0), 1.0);
+    }
+  }
+}
+
+double Marginal::value_at(double level) const {
+  double smooth = level;
+  for (std::size_t k = 0; k < atoms_.size() && level >= atom_levels_[k].low; ++k) {
+    if (level < atom_levels_[k].high) return rescale(level, atom_levels_[k], atoms_[k].box);
+    smooth -= atoms_[k].mass;
+  }
+  return curve_.quantile(std::clamp(smooth / smooth_mass_, 1e-300, 1 - 1e-16));
 }
 
 double Marginal::open_cdf(double x) const {
@@ -157,6 +215,46 @@ double Marginal::quantile(double p) const {
     atoms_below += atom.mass;
   }
   return std::clamp(smooth_quantile(mass - atoms_below), between.low, between.high);
+}
+
+double Marginal::mass_below(double x, bool inclusive) const {
+  if (inclusive) return cdf(x);
+  return cdf(unit_ > 0 ? cut(x, false) : std::nextafter(x, -infinity));
+}
+
+double Marginal::cut(double x, bool inclusive) const {
+  if (unit_ > 0) {
+    const double site = (x - range_.low) / unit_;
+    const double below =
+        inclusive ? std::floor(site + unit_tolerance) + 1 : std::ceil(site - unit_tolerance);
+    if (below <= 0) return -infinity;
+    return below > range_.width() / unit_ + 0.5 ? infinity : range_.low + (below - 0.5) * unit_;
+  }
+  const auto passes = [&](double value) { return inclusive ? x >= value : x > value; };
+  if (passes(range_.high)) return infinity;
+  if (!passes(range_.low)) return -infinity;
+  for (const Atom& atom : atoms_) {
+    if (atom.holds(x)) return passes(atom.value) ? atom.box.high : atom.box.low;
+  }
+  return x;
+}
+
+Interval Marginal::cover(double x) const {
+  const Interval nothing{infinity, -infinity};
+  if (!std::isfinite(x) || !bounds().contains(x)) return nothing;
+  if (unit_ > 0)
+    return cut(x, false) < cut(x, true) ? Interval{x - unit_ / 2, x + unit_ / 2} : nothing;
+  const auto atom = std::ranges::find(atoms_, x, &Atom::value);
+  return atom != atoms_.end() ? atom->box : Interval{x, x};
+}
+
+double Marginal::settled(double x) const {
+  for (const Atom& atom : atoms_) {
+    if (atom.holds(x)) return atom.value;
+  }
+  if (unit_ == 0) return plain_.contains(x) ? x : quantile(std::clamp(integral(x), 0.0, 1.0));
+  const double value = range_.low + unit_ * std::rint((x - range_.low) / unit_);
+  return std::clamp(value, range_.low, range_.high);
 }
 
 Interval Marginal::view(bool stop_at_walls) const {

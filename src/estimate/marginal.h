@@ -36,20 +36,43 @@ class Marginal {
   Marginal(const Grid& grid, double copies, const ColumnTally& tally, Interval bounds,
            std::span<const double> sample);
 
+  /// A column without atoms, whose values lie in `range`.
+  Marginal(Curve curve, Interval range);
+
+  /// The same column, with its mass moved about.
+  Marginal reweighted(const Reweighting& factor) const;
+  /// The same column, with no atoms and another curve. That may lie beyond the range of the data.
+  Marginal with_curve(Curve curve) const;
+
   /// For a block of values, padded as a `Block`'s are.
   void density(const double* x, std::size_t count, Scale scale, double* out) const;
-  /// The integral of the density up to x.
+  /// The integral of the density up to x, and its inverse.
   double integral(double x) const;
+  void integral(const double* x, std::size_t count, double* out) const;
+  double value_at(double level) const;
 
   /// P(X <= x) and its inverse. They differ from the integral in three ways. An atom is a jump. A
   /// discrete column steps at its values. And the row or so of mass beyond the least and greatest
   /// value is folded inside them, so that quantiles stay within the data.
   double cdf(double x) const;
   double quantile(double p) const;
+  /// P(X < x), or with `inclusive` P(X <= x).
+  double mass_below(double x, bool inclusive) const;
+
+  /// Where the values of `mass_below` end, on the density's continuous scale.
+  double cut(double x, bool inclusive) const;
+  /// What a single value is on that scale: its box or step, or else a point. It is empty if the
+  /// column cannot have that value.
+  Interval cover(double x) const;
+  /// Turns a draw from the density into one from `cdf`.
+  double settled(double x) const;
 
   /// An interval that shows the bulk: all of the data unless some lie far out.
   Interval view(bool stop_at_walls) const;
+  const std::vector<Atom>& atoms() const { return atoms_; }
   const Atom& atom_at(double value) const;
+  double unit() const { return unit_; }
+  Interval bounds() const { return curve_.bounds(); }
   /// Turns each atom's box round by this share of its width, from where its value is at the start.
   /// That moves no mass. Points outside the boxes stay as they are.
   double turned(double x, double share) const;
@@ -77,6 +100,9 @@ class Marginal {
   /// Derived: `open_cdf` at the ends of the range, and the interval that folding leaves alone.
   Interval ends_;
   Interval unfolded_;
+  /// The values that it leaves alone, and the integral at the ends of each atom's box.
+  Interval plain_;
+  std::vector<Interval> atom_levels_;
 };
 
 }  // namespace densketch

@@ -3,132 +3,192 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/threads.h"
-#include "estimate/duplicates.h"
-#include "estimate/mixture/fit.h"
-#include "estimate/mixture/pooled.h"
+#include "estimate/refit.h"
 
 namespace densketch {
 namespace {
 
-/// The fewest points that are worth a thread of their own.
+/// The fewest points or draws that are worth a thread of their own.
 constexpr std::size_t point_grain = 8 * block_rows;
+constexpr std::size_t draw_grain = 1024;
+
+/// Points [begin, end) of a grid.
+Rows points_of(const Axes& grid, std::size_t begin, std::size_t end) {
+  Rows points(grid.size());
+  std::size_t stride = 1;
+  for (std::size_t j = grid.size(); j-- > 0; stride *= grid[j].size()) {
+    for (std::size_t i = begin; i < end; ++i) {
+      points.columns[j].push_back(grid[j][i / stride % grid[j].size()]);
+    }
+  }
+  return points;
+}
+
+Interval cuts_of(const Marginal& marginal, const Condition& condition) {
+  return {marginal.cut(condition.values.low, condition.excludes_low),
+          marginal.cut(condition.values.high, !condition.excludes_high)};
+}
+
+Restriction restriction_of(const Marginal& marginal, const Condition& condition) {
+  const auto [low, high] = condition.values;
+  const bool is_single = low == high && !condition.excludes_low && !condition.excludes_high;
+  const Interval values = is_single ? marginal.cover(low) : cuts_of(marginal, condition);
+  if (is_single ? !(values.low <= values.high) : !(values.low < values.high)) {
+    throw_impossible_conditions();
+  }
+  return {condition.column, values, is_single};
+}
 
 }  // namespace
 
-Needs Model::needs(Method method, std::size_t columns) {
-  return {.joint_grid = method == Method::wavelet && columns > 1,
-          .pool_rows = method == Method::mixture ? pool_rows_for({}, columns) : 0};
-}
+Model::Model(SharedBases bases, Lazy<Law> law, std::vector<Lazy<Marginal>> marginals)
+    : bases_(std::move(bases)), law_(std::move(law)), marginals_(std::move(marginals)) {}
 
-Model::Model(const Summary& summary, const Tally& tally, std::span<const ColumnSpec> columns,
-             const Options& options)
-    : marginals_(columns.size()) {
-  const Pool& pool = summary.pool();
-  std::vector<double> copies(columns.size(), infinity);
-  for_each_task(columns.size(), [&](std::size_t j) {
-    const Grid& grid = summary.marginals()[j];
-    const Dimension& dimension = grid.frame().dimensions[0];
-    const std::vector<double> sample = sorted_values(pool.rows(), dimension);
-    // A pool that was drawn by weight says nothing about duplicates.
-    const std::optional<double> found =
-        pool.rows().weights.empty()
-            ? copies_per_row(sample, tally.columns[j].present, dimension.ties)
-            : std::nullopt;
-    copies[j] = found.value_or(infinity);
-    marginals_[j] = Marginal(grid, found.value_or(1), tally.columns[j], columns[j].bounds, sample);
+Model::Model(std::vector<Marginal> bases, Law law, std::vector<Lazy<Marginal>> marginals)
+    : Model(std::make_shared<std::vector<Marginal>>(std::move(bases)),
+            Lazy<Law>::of(std::move(law)), std::move(marginals)) {
+  if (!std::holds_alternative<Series>(*law_)) return;
+  positive_part_.emplace([series = *this] {
+    return series.rank() == 1 ? Model(*series.bases_, Independent()) : refitted(series, {});
   });
-  if (options.method == Method::mixture) {
-    const Rows rows = rows_for_mixture(summary, marginals_, options.seed);
-    mixture_ = fit_mixture(rows.batch(), {.seed = options.seed}).mixture.anonymous(rows.size());
-  } else if (summary.joint() != nullptr) {
-    // A row is a duplicate only if each of its values is.
-    const double least_copies = std::ranges::min(copies);
-    joint_.emplace(*summary.joint(), least_copies < infinity ? least_copies : 1, marginals_);
-  } else if (columns.size() > 1) {
-    copula_.emplace(rows_for_mixture(summary, marginals_, options.seed), marginals_, options.seed);
-  }
 }
 
-std::size_t Model::rank() const {
-  if (series_) return series_->rank();
-  if (mixture_) return mixture_->width();
-  return joint_ ? joint_->rank() : copula_ ? copula_->rank() : 1;
+template <class Work>
+void Model::with_proper_law(Work work) const {
+  const Model& model = proper();
+  const auto call = [&]<class L>(const L& law) {
+    if constexpr (!std::is_same_v<L, Series>) work(law, Bases(*model.bases_));
+  };
+  std::visit(call, *model.law_);
 }
 
-void Model::evaluate(const Block& points, Scale scale, double* out) const {
-  if (joint_) {
-    joint_->evaluate(marginals_, points, scale, out);
-  } else if (copula_) {
-    copula_->evaluate(marginals_, points, scale, out);
-  } else {
-    marginals_[0].density(points.columns[0], points.rows, scale, out);
-  }
+Method Model::method() const {
+  if (positive_part_) return Method::series;
+  const auto* mixture = std::get_if<MixtureLaw>(&*law_);
+  if (mixture == nullptr) return Method::wavelet;
+  return mixture->is_copula() ? Method::copula : Method::mixture;
+}
+
+Interval Model::view(std::size_t j) const {
+  if (const Series* raw = series()) return raw->outline().basis.box[j];
+  // The mass of a plain mixture or of a sheared column does not end where the marginal's does.
+  const auto* joint = std::get_if<Joint>(&*law_);
+  const auto* mixture = std::get_if<MixtureLaw>(&*law_);
+  return column(j).view(joint != nullptr ? !joint->is_sheared(j)
+                                         : mixture == nullptr || mixture->is_copula());
 }
 
 void Model::evaluate(const Batch& points, Scale scale, double* out) const {
-  if (series_) {
-    series_->evaluate(points, scale, out);
-    return;
-  }
-  if (mixture_) {
-    mixture_->evaluate(points, [&](const Mixture::Posterior& part) {
-      std::ranges::transform(part.log_densities, out + part.first_row,
-                             [&](double log) { return scale == Scale::log ? log : std::exp(log); });
-    });
-    return;
-  }
-  for_ranges(points.rows, point_grain, [&](std::size_t begin, std::size_t end) {
-    BlockArray<double> densities{};
-    BlockReader(points).for_each(begin, end, [&](const Block& block, std::size_t first) {
-      evaluate(block, scale, densities.data());
-      std::copy_n(densities.begin(), block.rows, out + first);
-    });
-  });
+  std::visit([&](const auto& law) { law.evaluate(*bases_, points, scale, out); }, *law_);
 }
 
 void Model::evaluate(const Axes& grid, double* out) const {
-  if (series_) {
-    series_->evaluate(grid, out);
-    return;
-  }
-  if (joint_) {
-    joint_->evaluate(marginals_, grid, out);
-    return;
-  }
-  for_ranges(size_of(grid), point_grain, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t first = begin; first < end; first += point_grain) {
-      Rows points(grid.size());
-      std::size_t stride = 1;
-      for (std::size_t j = grid.size(); j-- > 0; stride *= grid[j].size()) {
-        for (std::size_t i = first; i < std::min(end, first + point_grain); ++i) {
-          points.columns[j].push_back(grid[j][i / stride % grid[j].size()]);
+  const auto on_grid = [&](const auto& law) {
+    if constexpr (requires { law.evaluate(*bases_, grid, out); }) {
+      law.evaluate(*bases_, grid, out);
+    } else {
+      for_ranges(size_of(grid), point_grain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t first = begin; first < end; first += point_grain) {
+          const Rows points = points_of(grid, first, std::min(end, first + point_grain));
+          law.evaluate(*bases_, points.batch(), Scale::linear, out + first);
+        }
+      });
+    }
+  };
+  std::visit(on_grid, *law_);
+}
+
+void Model::draw(const Draws& draws, std::span<double> rows) const {
+  const std::size_t count = rows.size() / rank();
+  with_proper_law([&](const auto& law, Bases bases) {
+    const Drawer drawer = law.drawer(bases);
+    for_ranges(count, draw_grain, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) {
+        Random random(draws.seed, draws.first + i);
+        const std::span row = rows.subspan(i * bases.size(), bases.size());
+        drawer(draws.even ? (real(i) + 0.5) / real(count) : random.uniform(), random, row);
+        for (std::size_t j = 0; j < row.size() && !draws.continuous; ++j) {
+          row[j] = bases[j].settled(row[j]);
         }
       }
-      evaluate(points.batch(), Scale::linear, out + first);
-    }
+    });
   });
 }
 
-double Model::cdf(std::size_t column, double x) const {
-  return series_ ? series_->distribution(column).cdf(x) : marginals_[column].cdf(x);
+double Model::probability(std::span<const Condition> conditions) const {
+  Axes edges(rank(), {-infinity, infinity});
+  double least = 1;
+  std::size_t limiting = 0;
+  for (const Condition& condition : conditions) {
+    const Marginal& marginal = column(condition.column);
+    const Interval cuts = cuts_of(marginal, condition);
+    edges[condition.column] = {cuts.low, cuts.high};
+    limiting += cuts == Interval() ? 0 : 1;
+    least = std::min(least, marginal.mass_below(condition.values.high, !condition.excludes_high) -
+                                marginal.mass_below(condition.values.low, condition.excludes_low));
+  }
+  if (limiting <= 1 || least <= 0) return std::max(least, 0.0);
+  double mass = 0;
+  with_proper_law([&](const auto& law, Bases bases) { law.masses(bases, edges, &mass); });
+  // The law is coarser than the marginals, and must not contradict them.
+  return std::clamp(mass, 0.0, least);
 }
 
-double Model::quantile(std::size_t column, double p) const {
-  return series_ ? series_->distribution(column).quantile(p) : marginals_[column].quantile(p);
+void Model::masses(const Axes& edges, double* out) const {
+  Axes cuts = edges;
+  for (std::size_t j = 0; j < rank(); ++j) {
+    for (std::size_t i = 0; i < edges[j].size(); ++i) {
+      const bool is_last = i + 1 == edges[j].size();
+      cuts[j][i] = rank() == 1 ? column(j).mass_below(edges[j][i], is_last)
+                               : column(j).cut(edges[j][i], is_last);
+    }
+  }
+  if (rank() > 1) {
+    with_proper_law([&](const auto& law, Bases bases) { law.masses(bases, cuts, out); });
+    return;
+  }
+  for (std::size_t i = 0; i + 1 < cuts[0].size(); ++i) {
+    out[i] = std::max(0.0, cuts[0][i + 1] - cuts[0][i]);
+  }
 }
 
-Interval Model::view(std::size_t column) const {
-  if (series_) return series_->outline().basis.box[column];
-  // The mass of a mixture or of a sheared column does not end where the marginal's does.
-  return marginals_[column].view(!mixture_ && !(joint_ && joint_->is_sheared(column)));
+Model Model::marginal(std::span<const std::size_t> columns) const {
+  if (columns.size() == rank() && std::ranges::is_sorted(columns)) return *this;
+  if (columns.size() == 1) return {{column(columns[0])}, Independent()};
+  std::optional<Model> result;
+  with_proper_law([&](const auto& law, Bases bases) {
+    if (auto closed = law.marginal(bases, columns)) {
+      result.emplace(picked(bases, columns), std::move(*closed));
+    }
+  });
+  const bool keeps_bases = result && marginals_.empty() && !positive_part_;
+  if (!result) result = refitted_marginal(proper(), columns);
+  for (std::size_t j = 0; j < columns.size() && !keeps_bases; ++j) {
+    result->marginals_.push_back(Lazy<Marginal>::of(column(columns[j])));
+  }
+  return *result;
+}
+
+Model Model::conditional(std::span<const Condition> conditions) const {
+  if (conditions.empty()) return *this;
+  std::vector<Restriction> restrictions;
+  for (const Condition& condition : conditions) {
+    restrictions.push_back(restriction_of(column(condition.column), condition));
+  }
+  std::optional<Model> result;
+  with_proper_law([&](const auto& law, Bases bases) {
+    if (auto closed = law.conditional(bases, restrictions)) {
+      result.emplace(std::move(closed->bases), std::move(closed->law),
+                     std::move(closed->marginals));
+    }
+  });
+  if (!result) return refitted(proper(), restrictions);
+  return result->rank() == 1 ? Model({result->column(0)}, Independent()) : *result;
 }
 
 std::size_t Model::bytes() const {
-  if (series_) return series_->bytes();
-  std::size_t total = (joint_ ? joint_->bytes() : 0) + (copula_ ? copula_->bytes() : 0) +
-                      (mixture_ ? mixture_->bytes() : 0);
-  for (const Marginal& marginal : marginals_) total += marginal.bytes();
+  std::size_t total = std::visit([](const auto& law) { return law.bytes(); }, *law_);
+  for (const Marginal& base : *bases_) total += base.bytes() * (marginals_.empty() ? 1 : 2);
   return total;
 }
 

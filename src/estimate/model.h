@@ -1,57 +1,93 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
+#include <variant>
 #include <vector>
 
-#include "estimate/copula.h"
-#include "estimate/joint.h"
-#include "estimate/mixture/mixture.h"
+#include "densketch/answers.h"
+#include "estimate/independent.h"
+#include "estimate/joint/joint.h"
+#include "estimate/mixture/law.h"
 #include "estimate/series/series.h"
-#include "summary/summary.h"
 
 namespace densketch {
 
-/// A fitted density: a marginal for each column and, for several, how they depend on one another.
-/// A mixture is a whole density by itself, and its marginals serve only for cdf and quantiles.
-/// A series needs no marginals at all.
+/// Which rows to draw, of a seed's endless sequence.
+struct Draws {
+  std::uint64_t seed = 0;
+  std::uint64_t first = 0;
+  /// Spread evenly, which is better for integrals, rather than independent.
+  bool even = false;
+  /// Left on the law's continuous scale, rather than settled as `Marginal::settled` does it.
+  bool continuous = false;
+};
+
+/// A fitted density: a marginal for each column, which answers the questions about that column
+/// alone, and a law (see law.h) for the rest.
 class Model {
  public:
-  static Needs needs(Method method, std::size_t columns);
+  using Law = std::variant<Independent, Joint, MixtureLaw, Series>;
+  using SharedBases = std::shared_ptr<const std::vector<Marginal>>;
 
   Model() = default;
-  explicit Model(Series series) : series_(std::move(series)) {}
-  /// The summary must be settled, and every column must have a value.
-  Model(const Summary& summary, const Tally& tally, std::span<const ColumnSpec> columns,
-        const Options& options);
+  /// Without `marginals`, the bases serve.
+  Model(SharedBases bases, Lazy<Law> law, std::vector<Lazy<Marginal>> marginals = {});
+  Model(std::vector<Marginal> bases, Law law, std::vector<Lazy<Marginal>> marginals = {});
+
+  std::size_t rank() const { return bases_->size(); }
+  const Marginal& column(std::size_t j) const {
+    return marginals_.empty() ? (*bases_)[j] : *marginals_[j];
+  }
+  double cdf(std::size_t j, double x) const { return column(j).cdf(x); }
+  double quantile(std::size_t j, double p) const { return column(j).quantile(p); }
+  /// An interval of a column that shows the bulk of the density.
+  Interval view(std::size_t j) const;
 
   void evaluate(const Batch& points, Scale scale, double* out) const;
   void evaluate(const Axes& grid, double* out) const;
+  /// Row after row.
+  void draw(const Draws& draws, std::span<double> rows) const;
 
-  double cdf(std::size_t column, double x) const;
-  double quantile(std::size_t column, double p) const;
+  /// Conditions are in order of column, at most one for each.
+  double probability(std::span<const Condition> conditions) const;
+  void masses(const Axes& edges, double* out) const;
+  Model marginal(std::span<const std::size_t> columns) const;
+  Model conditional(std::span<const Condition> conditions) const;
 
-  std::size_t rank() const;
-  const std::optional<Series>& series() const { return series_; }
-  /// An interval of a column that shows the bulk of the density.
-  Interval view(std::size_t column) const;
+  /// Null for any other law.
+  const Series* series() const { return positive_part_ ? &std::get<Series>(*law_) : nullptr; }
+  /// Itself; or, as a series is no true density, one that is fitted to its positive part.
+  const Model& proper() const { return positive_part_ ? **positive_part_ : *this; }
+  const Law& law() const { return *law_; }
+  Method method() const;
   std::size_t bytes() const;
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive(marginals_, joint_, copula_, mixture_, series_);
-    archive.require(marginals_.size() == (series_ ? 0 : rank()));
+    if constexpr (Archive::reads) {
+      std::vector<Marginal> bases;
+      Law law;
+      archive(bases, law, marginals_);
+      archive.require(!bases.empty() && (marginals_.empty() || marginals_.size() == bases.size()));
+      archive.require(std::visit([&](const auto& read) { return read.suits(bases); }, law));
+      *this = Model(std::move(bases), std::move(law), std::move(marginals_));
+    } else {
+      archive(*bases_, law_, marginals_);
+    }
   }
 
  private:
-  /// `out` is padded as a block is.
-  void evaluate(const Block& points, Scale scale, double* out) const;
+  /// Calls `work(law, bases)` with the proper model's.
+  template <class Work>
+  void with_proper_law(Work work) const;
 
-  std::vector<Marginal> marginals_;
-  std::optional<Joint> joint_;
-  std::optional<Copula> copula_;
-  std::optional<Mixture> mixture_;
-  std::optional<Series> series_;
+  SharedBases bases_;
+  Lazy<Law> law_;
+  std::vector<Lazy<Marginal>> marginals_;
+  std::optional<Lazy<Model>> positive_part_;
 };
 
 }  // namespace densketch

@@ -50,7 +50,7 @@ struct Nearest {
 }  // namespace
 
 bool presses_against(std::span<const float> counts, double position) {
-  const double rows = moments_of(counts).sum;
+  const double rows = totals_of(counts).sum;
   if (rows < least_rows) return false;
   return std::ranges::all_of(std::array{0.25, 1.0, 4.0}, [&](double multiple) {
     const Nearest nearest(counts, position, std::max(6.0, multiple * std::sqrt(rows)));
@@ -63,7 +63,7 @@ void mirror(std::span<float> counts, double position, double length) {
   const std::vector<float> original(counts.begin(), counts.end());
   // A plain image would meet a sloping density in a cusp. So it is tilted to carry on the slope,
   // as far as the slope was measured, by as much as chance cannot explain.
-  const double rows = moments_of(counts).sum;
+  const double rows = totals_of(counts).sum;
   const Nearest nearest(counts, position, std::pow(rows, slope_rows_power));
   const double doubt = std::min(1.0, std::pow(nearest.chance() / nearest.lean, 2));
   const double tilt =
@@ -82,7 +82,7 @@ void mirror(std::span<float> counts, double position, double length) {
   }
   // A wall between nodes leaves a ripple in the nearest, which many rows would make significant.
   const auto nearest_nodes = counts.subspan(static_cast<std::size_t>(position) - 1, 4);
-  std::ranges::fill(nearest_nodes, static_cast<float>(moments_of(nearest_nodes).sum / 4));
+  std::ranges::fill(nearest_nodes, static_cast<float>(totals_of(nearest_nodes).sum / 4));
 }
 
 }  // namespace densketch

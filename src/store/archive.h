@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <variant>
 #include <vector>
 
 #include "base/buffer.h"
@@ -51,6 +52,12 @@ class Writer {
   template <class T>
   void append(const T* items, std::size_t count) {
     if (count > 0) bytes_.append(reinterpret_cast<const char*>(items), count * sizeof(T));
+  }
+
+  template <class... Ts>
+  void write(const std::variant<Ts...>& field) {
+    write(static_cast<std::uint8_t>(field.index()));
+    std::visit([&](const auto& held) { write(held); }, field);
   }
 
   template <class T>
@@ -116,6 +123,15 @@ class Reader {
   template <class T>
   void copy(T* items, std::size_t count) {
     take(count * sizeof(T)).copy(reinterpret_cast<char*>(items), std::string_view::npos);
+  }
+
+  template <class... Ts>
+  void read(std::variant<Ts...>& field) {
+    std::uint8_t index = 0;
+    read(index);
+    require(index < sizeof...(Ts));
+    std::size_t place = 0;
+    ((place++ == index ? read(field.template emplace<Ts>()) : void()), ...);
   }
 
   template <class T>

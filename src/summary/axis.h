@@ -23,6 +23,10 @@ struct Axis {
   /// Cells for each of the user's units.
   double slope(double x) const { return warp.slope(x) / cell; }
   double last() const { return real(nodes - 1); }
+  Axis shifted(double offset) const {
+    return warp.is_linear() ? Axis{warp, origin + offset, cell, nodes}
+                            : Axis{warp.shifted(offset), origin, cell, nodes};
+  }
   bool covers(Interval range) const {
     return position(range.low) >= 1 && position(range.high) <= last() - 1;
   }

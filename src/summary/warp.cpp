@@ -37,6 +37,15 @@ Warp::Warp(std::vector<Focus> foci) {
   }
 }
 
+Warp Warp::shifted(double offset) const {
+  Warp moved = *this;
+  for (Piece& piece : moved.pieces_) {
+    piece.start += offset;
+    piece.centre += offset;
+  }
+  return moved;
+}
+
 const Warp::Piece& Warp::piece_at(double x) const {
   return *std::prev(std::partition_point(pieces_.begin() + 1, pieces_.end(),
                                          [&](const Piece& piece) { return piece.start <= x; }));

@@ -45,6 +45,9 @@ class Warp {
   double inverse(double u) const;
   double slope(double x) const;
 
+  /// The same map, of values that are greater by `offset`. It must not be the identity.
+  Warp shifted(double offset) const;
+
   bool is_linear() const { return pieces_.empty(); }
   std::span<const Piece> pieces() const { return pieces_; }
   bool operator==(const Warp&) const = default;

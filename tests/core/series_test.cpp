@@ -77,10 +77,10 @@ TEST(Wavelet, Sym4IsTheDefaultMethodsFilter) {
 }
 
 /// Checks the filter, the table, and the interpolation between its steps.
-template <int Moments>
+template <int Totals>
 void expect_boosts_function(double tolerance) {
-  const boost::math::daubechies_scaling<double, Moments> phi(/*grid_refinements=*/14);
-  const Wavelet& wavelet = Wavelet::named("db" + std::to_string(Moments));
+  const boost::math::daubechies_scaling<double, Totals> phi(/*grid_refinements=*/14);
+  const Wavelet& wavelet = Wavelet::named("db" + std::to_string(Totals));
   for (const double x : draw(std::uniform_real_distribution<double>(), 1000)) {
     const double on_table = std::floor(x * Wavelet::steps);
     for (std::size_t t = 0; t < wavelet.support(); ++t) {

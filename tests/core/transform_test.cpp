@@ -95,7 +95,7 @@ TEST_P(Transform, DenoiserRemovesPoissonNoiseAndKeepsTheMass) {
     };
     const Field mean = denoise(counts, shape.size() == 1 ? 8 : 3).mean;
     EXPECT_LT(variance(mean), variance(counts) / 20);
-    EXPECT_NEAR(moments_of(mean.values).sum / moments_of(counts.values).sum, 1, 1e-5);
+    EXPECT_NEAR(totals_of(mean.values).sum / totals_of(counts.values).sum, 1, 1e-5);
   }
 }
 

@@ -16,7 +16,7 @@ constexpr double least_ridge = 1e-8;
 /// The weight, in rows, of a component that has none. It keeps its place.
 constexpr double least_rows = 1e-15;
 
-Gaussian moments_of(const ComponentSums& sums, Gaussian gaussian) {
+Gaussian totals_of(const ComponentSums& sums, Gaussian gaussian) {
   const std::size_t width = gaussian.mean.size();
   gaussian.weight = std::max(sums.weight(), least_rows);
   for (std::size_t a = 0; a < width; ++a) {
@@ -73,7 +73,7 @@ EmStep em_step(const StandardRows& points, const Gaussians& gaussians,
   std::vector<Gaussian> components;
   components.reserve(gaussians.size());
   for (std::size_t k = 0; k < gaussians.size(); ++k) {
-    components.push_back(moments_of(sums.components[k], gaussians.components()[k]));
+    components.push_back(totals_of(sums.components[k], gaussians.components()[k]));
     components.back().weight /= points.total_weight();
   }
   if (options.covariance == Covariance::tied) tie_covariances(components);

@@ -41,6 +41,8 @@ class Mixture {
 
   std::size_t size() const { return gaussians_.size(); }
   std::size_t width() const { return units_.size(); }
+  const std::vector<Unit>& units() const { return units_; }
+  const Gaussians& gaussians() const { return gaussians_; }
   MixtureParameters parameters() const;
   /// The inverses of the covariances' Cholesky factors, laid out as the covariances are.
   std::vector<double> whiteners() const;

@@ -14,6 +14,7 @@ namespace {
 /// The steps in a column's cdf, for each cell and at the least.
 constexpr std::size_t steps_per_cell = 4;
 constexpr std::size_t least_steps = 1024;
+constexpr std::size_t most_steps = Axis::max_nodes - 4;
 /// The multiplications that are worth a thread of their own.
 constexpr double thread_work = 1 << 16;
 
@@ -32,19 +33,16 @@ void cut_off(std::span<const Interval> box, const Block& points, std::span<doubl
 
 }  // namespace
 
-Series::Series(const SeriesSummary& summary, const Tally& tally) : outline_(summary.outline()) {
+Series::Series(const SeriesSummary& summary) : outline_(summary.outline()) {
   std::optional<SeriesSums> spare;
   heights_ = thresholded(summary.settled(spare), outline_.threshold);
   const double height = basis().height();
   for (double& value : heights_.values) value *= height;
   heights_.values.reserve(basis().padded_size());
   heights_.values.resize(basis().padded_size(), 0.0);
-  for (std::size_t j = 0; j < rank(); ++j) {
-    distributions_.push_back(distribution_of(j, tally.columns[j]));
-  }
 }
 
-void Series::evaluate(const Batch& points, Scale scale, double* out) const {
+void Series::evaluate(Bases /*bases*/, const Batch& points, Scale scale, double* out) const {
   const double log_box = log_volume();
   const double per_volume = std::exp(-log_box);
   const double work = std::pow(basis().wavelet().support(), rank());
@@ -63,7 +61,7 @@ void Series::evaluate(const Batch& points, Scale scale, double* out) const {
   });
 }
 
-void Series::evaluate(const Axes& grid, double* out) const {
+void Series::evaluate(Bases /*bases*/, const Axes& grid, double* out) const {
   // Short axes first, so that no stage is larger than both the coefficients and the result.
   std::vector<std::size_t> order(rank());
   std::iota(order.rbegin(), order.rend(), 0);
@@ -97,7 +95,7 @@ Lattice Series::at_points(const Lattice& lattice, std::size_t column,
   return blended(lattice, column, blends);
 }
 
-Distribution Series::distribution_of(std::size_t column, const ColumnTally& tally) const {
+Marginal Series::base_of(std::size_t column, const ColumnTally& tally) const {
   // Every function has the same integral, so the other columns are simply summed over.
   const std::vector<double> ones(basis().extent(), 1);
   const Blend total{0, ones};
@@ -106,24 +104,20 @@ Distribution Series::distribution_of(std::size_t column, const ColumnTally& tall
   for (std::size_t j = 0; j < rank(); ++j) {
     if (j != column) source = &(marginal = blended(*source, j, {&total, 1}));
   }
-  const Interval range{std::max(tally.min, basis().box[column].low),
-                       std::min(tally.max, basis().box[column].high)};
-  std::vector<double> middles(std::max(least_steps, steps_per_cell * basis().cells()));
+  const Interval box = basis().box[column];
+  const Interval range{std::max(tally.min, box.low), std::min(tally.max, box.high)};
+  const Interval side = range.width() > 1e-9 * box.width() ? range : box;
+  std::vector<double> middles(
+      std::clamp(steps_per_cell * basis().cells(), least_steps, most_steps));
   for (std::size_t i = 0; i < middles.size(); ++i) {
-    middles[i] = std::lerp(range.low, range.high, (real(i) + 0.5) / real(middles.size()));
+    middles[i] = std::lerp(side.low, side.high, (real(i) + 0.5) / real(middles.size()));
   }
-  return {range, at_points(*source, column, middles).values};
+  return {Curve::of_masses(side, at_points(*source, column, middles).values), range};
 }
 
 double Series::log_volume() const {
   double total = 0;
   for (const Interval& side : basis().box) total += std::log(side.width());
-  return total;
-}
-
-std::size_t Series::bytes() const {
-  std::size_t total = heights_.values.size() * sizeof(double);
-  for (const Distribution& distribution : distributions_) total += distribution.bytes();
   return total;
 }
 

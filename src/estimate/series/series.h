@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "densketch/batch.h"
-#include "estimate/marginal.h"
-#include "estimate/series/distribution.h"
+#include "estimate/law.h"
 #include "estimate/series/lattice.h"
 #include "summary/series/summary.h"
 #include "summary/tally.h"
@@ -18,21 +17,24 @@ namespace densketch {
 class Series {
  public:
   Series() = default;
-  Series(const SeriesSummary& summary, const Tally& tally);
+  explicit Series(const SeriesSummary& summary);
 
-  void evaluate(const Batch& points, Scale scale, double* out) const;
-  void evaluate(const Axes& grid, double* out) const;
+  /// The positive part of a column's own series, for its cdf and quantiles.
+  Marginal base_of(std::size_t column, const ColumnTally& tally) const;
+
+  void evaluate(Bases bases, const Batch& points, Scale scale, double* out) const;
+  void evaluate(Bases bases, const Axes& grid, double* out) const;
 
   std::size_t rank() const { return basis().rank(); }
-  const Distribution& distribution(std::size_t column) const { return distributions_[column]; }
+  bool suits(Bases bases) const { return rank() == bases.size(); }
   const Outline& outline() const { return outline_; }
-  std::size_t bytes() const;
+  std::size_t bytes() const { return heights_.values.size() * sizeof(double); }
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive(outline_, heights_.values, distributions_);
+    archive(outline_, heights_.values);
     archive.require(heights_.values.size() == basis().padded_size());
-    archive.require(distributions_.size() == rank());
+
     if constexpr (Archive::reads) heights_.shape.assign(rank(), basis().extent());
   }
 
@@ -41,13 +43,12 @@ class Series {
   /// Replaces a dimension's coefficients by the values at these points of a column.
   Lattice at_points(const Lattice& lattice, std::size_t column,
                     std::span<const double> points) const;
-  Distribution distribution_of(std::size_t column, const ColumnTally& tally) const;
+
   double log_volume() const;
 
   Outline outline_;
   /// What each of the basis's functions is multiplied by, for a density on the unit cube.
   Lattice heights_;
-  std::vector<Distribution> distributions_;
 };
 
 }  // namespace densketch

@@ -5,7 +5,9 @@
 
 #include "base/buffer.h"
 #include "densketch/batch.h"
-#include "estimate/joint_axis.h"
+#include "estimate/field.h"
+#include "estimate/joint/shares.h"
+#include "estimate/law.h"
 
 namespace densketch {
 
@@ -19,14 +21,18 @@ namespace densketch {
 class Joint {
  public:
   Joint() = default;
-  /// `copies` is `copies_per_row`.
-  Joint(const Grid& grid, double copies, std::span<const Marginal> marginals);
+  Joint(const Frame& layout, const Field& counts, Bases bases);
 
-  void evaluate(std::span<const Marginal> marginals, const Block& points, Scale scale,
-                double* out) const;
+  void evaluate(Bases bases, const Batch& points, Scale scale, double* out) const;
   /// The same densities, far sooner: the table is summed along one dimension at a time.
-  void evaluate(std::span<const Marginal> marginals, const Axes& grid, double* out) const;
+  void evaluate(Bases bases, const Axes& grid, double* out) const;
+  void masses(Bases bases, const Axes& edges, double* out) const;
+  Drawer drawer(Bases bases) const;
+  std::optional<Joint> marginal(Bases bases, std::span<const std::size_t> columns) const;
+  std::optional<Conditioned<Joint>> conditional(Bases bases,
+                                                std::span<const Restriction> restrictions) const;
 
+  bool suits(Bases bases) const { return rank() == bases.size(); }
   std::size_t rank() const { return axes_.size(); }
   bool is_sheared(std::size_t column) const { return !axes_[column].dimension().shear.empty(); }
   std::size_t bytes() const { return table_.size() * sizeof(float); }
@@ -42,6 +48,12 @@ class Joint {
  private:
   class GridWalk;
 
+  void evaluate(Bases bases, const Block& points, Scale scale, double* out) const;
+  std::vector<Shares> shares(Bases bases) const;
+  /// Keeps some dimensions, in this order, and sums the table along the others with the weights of
+  /// their `parts`; where those are empty, over the whole line. The result has mass 1.
+  Joint summed(std::span<const Shares> shares, std::vector<Parts> parts,
+               std::span<const std::size_t> kept) const;
   Frame frame() const;
   std::vector<std::size_t> strides() const;
   /// A slot's stencil reaches three entries past it, with weight zero.

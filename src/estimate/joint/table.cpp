@@ -1,4 +1,4 @@
-#include "estimate/joint_table.h"
+#include "estimate/joint/table.h"
 
 #include <algorithm>
 #include <array>
@@ -55,7 +55,7 @@ struct Slice {
 };
 
 Field smooth_block(const Field& counts, double rows_if_empty) {
-  const double rows = moments_of(counts.values).sum;
+  const double rows = totals_of(counts.values).sum;
   if (rows == 0 || counts.rank() == 0) {
     Field flat(counts.shape);
     const double total = rows > 0 ? rows : rows_if_empty;
@@ -63,7 +63,7 @@ Field smooth_block(const Field& counts, double rows_if_empty) {
     return flat;
   }
   Field block = smooth(counts, real(std::ranges::max(counts.shape)) + extra_extent);
-  const auto factor = static_cast<float>(rows / moments_of(block.values).sum);
+  const auto factor = static_cast<float>(rows / totals_of(block.values).sum);
   generate(block.values,
            [=, values = block.values.data()](std::size_t i) { return factor * values[i]; });
   return block;

@@ -1,4 +1,4 @@
-#include "estimate/joint.h"
+#include "estimate/joint/joint.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,25 +6,25 @@
 #include "base/threads.h"
 #include "estimate/curve_fit.h"
 #include "estimate/filter.h"
-#include "estimate/joint_table.h"
+#include "estimate/joint/table.h"
 
 namespace densketch {
 namespace {
 
-/// Multiplies densities by factors on the same scale.
-void multiply(double* densities, const double* factors, std::size_t count, Scale scale) {
-  if (scale == Scale::log) {
-    for (std::size_t i = 0; i < count; ++i) densities[i] += factors[i];
-  } else {
-    for (std::size_t i = 0; i < count; ++i) densities[i] *= factors[i];
+/// The mass of f that each entry takes.
+std::vector<double> masses_along(const JointAxis& axis, const Marginal& base) {
+  std::vector<double> masses = Shares(axis, base).totals();
+  // A node outside the bounds takes nothing, but an empty slab could not be scaled back.
+  for (std::size_t i = 0; i < masses.size(); ++i) {
+    const double least = i < axis.dimension().axis.nodes ? 1e-5 : 1e-12;
+    masses[i] = axis.multiplier(i) * std::max(masses[i], least);
   }
+  return masses;
 }
 
 }  // namespace
 
-Joint::Joint(const Grid& grid, double copies, std::span<const Marginal> marginals) {
-  const Frame& layout = grid.frame();
-  const Field counts = counts_of(grid, copies);
+Joint::Joint(const Frame& layout, const Field& counts, Bases bases) {
   Field table = smooth_blocks(counts, layout);
   axes_.resize(layout.rank());
   std::vector<std::vector<double>> masses(rank());
@@ -34,8 +34,8 @@ Joint::Joint(const Grid& grid, double copies, std::span<const Marginal> marginal
     if (!dimension.shear.empty()) {
       residual = fit_curve({dimension.axis, counts.projection(j)});
     }
-    axes_[j] = JointAxis(dimension, marginals[j], std::move(residual), table.projection(j));
-    masses[j] = axes_[j].masses(marginals[j]);
+    axes_[j] = JointAxis(dimension, bases[j], std::move(residual), table.projection(j));
+    masses[j] = masses_along(axes_[j], bases[j]);
   });
 
   // Raked, an entry is a probability. Its share of f_j must then be scaled to a mass of 1.
@@ -65,8 +65,13 @@ std::vector<std::size_t> Joint::strides() const {
   return strides;
 }
 
-void Joint::evaluate(std::span<const Marginal> marginals, const Block& points, Scale scale,
-                     double* out) const {
+void Joint::evaluate(Bases bases, const Batch& points, Scale scale, double* out) const {
+  evaluate_blocks(points, out, [&](const Block& block, double* densities) {
+    evaluate(bases, block, scale, densities);
+  });
+}
+
+void Joint::evaluate(Bases bases, const Block& points, Scale scale, double* out) const {
   const std::size_t count = points.rows;
   std::array<Stencils, max_wavelet_columns> stencils;
   BlockArray<double> normaliser;
@@ -83,7 +88,7 @@ void Joint::evaluate(std::span<const Marginal> marginals, const Block& points, S
       }
       x = residuals.data();
     }
-    axes_[j].evaluate(marginals[j], x, count, scale, j == 0 ? out : factors.data(), stencils[j],
+    axes_[j].evaluate(bases[j], x, count, scale, j == 0 ? out : factors.data(), stencils[j],
                       j == 0 ? normaliser.data() : normalisers.data());
     if (j == 0) continue;
     multiply(out, factors.data(), count, scale);
@@ -99,8 +104,8 @@ void Joint::evaluate(std::span<const Marginal> marginals, const Block& points, S
 /// dimension is reached, its shift is known.
 class Joint::GridWalk {
  public:
-  GridWalk(const Joint& joint, std::span<const Marginal> marginals, const Axes& grid)
-      : joint_(joint), marginals_(marginals), grid_(grid), strides_(joint.strides()) {
+  GridWalk(const Joint& joint, Bases bases, const Axes& grid)
+      : joint_(joint), bases_(bases), grid_(grid), strides_(joint.strides()) {
     for (std::size_t j = 0; j < joint.rank(); ++j) {
       lines_.emplace_back(round_up(grid[j].size(), block_rows) / block_rows);
       slabs_.emplace_back(4 * strides_[j] + 4, 0.0F);
@@ -141,7 +146,7 @@ class Joint::GridWalk {
       BlockArray<double> normalisers;
       for (std::size_t i = 0; i < points.count; ++i) x[i] = *next++ - shift;
       std::fill(x.data() + points.count, x.data() + round_up(points.count, max_lanes), 0.0);
-      joint_.axes_[j].evaluate(marginals_[j], x.data(), points.count, Scale::linear,
+      joint_.axes_[j].evaluate(bases_[j], x.data(), points.count, Scale::linear,
                                points.factors.data(), points.stencils, normalisers.data());
       for (std::size_t i = 0; i < points.count; ++i) points.factors[i] /= normalisers[i];
     }
@@ -157,7 +162,7 @@ class Joint::GridWalk {
   }
 
   const Joint& joint_;
-  std::span<const Marginal> marginals_;
+  Bases bases_;
   const Axes& grid_;
   std::vector<std::size_t> strides_;
   std::vector<std::vector<Points>> lines_;
@@ -165,11 +170,11 @@ class Joint::GridWalk {
   std::vector<double> values_ = std::vector<double>(joint_.rank());
 };
 
-void Joint::evaluate(std::span<const Marginal> marginals, const Axes& grid, double* out) const {
+void Joint::evaluate(Bases bases, const Axes& grid, double* out) const {
   const std::size_t slab_points = size_of(grid) / grid[0].size();
   for_ranges(grid[0].size(), 1 + parallel_grain / slab_points,
              [&](std::size_t begin, std::size_t end) {
-               GridWalk(*this, marginals, grid)
+               GridWalk(*this, bases, grid)
                    .walk(0, table_.data(), 1, begin, end, out + begin * slab_points);
              });
 }
