@@ -27,17 +27,14 @@ constexpr double blur = 1;
 /// Added to the blurred density, whose peak is near 1, so that no one column decides the sum.
 constexpr double density_floor = 0.01;
 
-/// For a column with no spread between its quartiles: a robust mean distance from the centre.
+/// How far from the centre the other values typically are, where most are at it.
 double sparse_scale(const Ranking& ranking, double centre) {
-  std::vector<double> distances;
-  double share = 0;
-  for (std::size_t i = 0; i < ranking.size(); ++i) {
-    const bool differs = ranking.values[i] != centre;
-    distances.push_back(differs ? std::abs(ranking.values[i] - centre) : not_a_number);
-    if (differs) share += ranking.weights[i];
-  }
-  if (share == 0) return constant_scale * std::abs(centre);
-  return 4 * share * Ranking(distances, ranking.weights).quantile(0.5);
+  std::vector<double> distances(ranking.size());
+  std::ranges::transform(ranking.values, distances.begin(), [&](double value) {
+    return value == centre ? not_a_number : std::abs(value - centre);
+  });
+  const Ranking others(distances, ranking.weights);
+  return others.size() > 0 ? others.quantile(0.5) : constant_scale * std::abs(centre);
 }
 
 /// Calls `stage(compressed, count)` on each block of the values, and gathers what it leaves there.
@@ -90,8 +87,9 @@ ColumnModel::ColumnModel(std::span<const double> values, std::span<const double>
   if (count == 0) return;
   centre = ranking.quantile(0.5);
   const double gap = ranking.quantile(0.75) - ranking.quantile(0.25);
+  is_sparse = gap == 0;
   per_scale =
-      1 / std::max(gap > 0 ? linear_gaps * gap : sparse_scale(ranking, centre), least_scale);
+      1 / std::max(is_sparse ? sparse_scale(ranking, centre) : linear_gaps * gap, least_scale);
 
   const std::vector<double> t = transformed(*this, ranking.values, [](float*, std::size_t) {});
   const std::size_t outlying = std::max(std::min(outlying_values, count / 10),
@@ -103,7 +101,7 @@ ColumnModel::ColumnModel(std::span<const double> values, std::span<const double>
     sum += ranking.weights[i] * tamed;
     squares += ranking.weights[i] * tamed * tamed;
   }
-  const double least = gap > 0 ? 0 : least_deviation_in_range * (t.back() - t.front());
+  const double least = is_sparse ? least_deviation_in_range * (t.back() - t.front()) : 0;
   const double spread = std::max(std::sqrt(std::max(squares - sum * sum, 0.0)), least);
   mean = static_cast<float>(sum);
   if (spread > 0) deviation = static_cast<float>(spread);

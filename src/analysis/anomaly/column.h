@@ -27,10 +27,12 @@ struct ColumnModel {
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive(centre, per_scale, mean, deviation, rarities);
+    archive(is_sparse, centre, per_scale, mean, deviation, rarities);
     archive.require(deviation > 0 && rarities.size() == cells + 1);
   }
 
+  /// Whether the middle half of the values are equal.
+  bool is_sparse = false;
   double centre = 0;
   double per_scale = 0;
   float mean = 0;

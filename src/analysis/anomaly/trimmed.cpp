@@ -6,6 +6,7 @@
 
 #include "analysis/anomaly/ranking.h"
 #include "base/numbers.h"
+#include "densketch/options.h"
 #include "estimate/mixture/em.h"
 #include "estimate/mixture/k_means.h"
 #include "estimate/mixture/kernels.h"
@@ -21,33 +22,79 @@ constexpr std::size_t most_products = 8192;
 constexpr std::size_t iterations = 8;
 constexpr std::size_t power_iterations = 16;
 /// The share of the weight that each iteration leaves out, chosen afresh.
-constexpr double trimmed_share = 0.3;
+constexpr double trimmed_share = 0.28;
 /// A lighter component may be a crowd of anomalies, and is dropped.
-constexpr double least_weight = 0.12;
+constexpr double least_weight = 0.1;
 /// Added to each variance, where a column's is about 1. Few rows a column add more.
-constexpr double least_ridge = 0.1;
+constexpr double least_ridge = 0.03;
+/// A sparse column is constant in most components, and its other values are not as odd as that.
+constexpr double sparse_ridge = 1;
+/// The share of the covariance between the components that is added to each.
+constexpr double stretch_share = 0.1;
 
-/// Points spread along the direction in which the Gaussian is widest.
-Centres centres_along(const Gaussian& whole, std::size_t count) {
+/// The direction in which the Gaussian is widest.
+std::vector<double> main_axis(const Gaussian& whole) {
   const std::size_t width = whole.mean.size();
   std::vector<double> axis(width);
   Random random(0, 0);
   std::ranges::generate(axis, [&] { return random.uniform(); });
-  double variance = 1;
   for (std::size_t i = 0; i < power_iterations; ++i) {
     std::vector<double> image(width);
     for (std::size_t j = 0; j < width; ++j) {
       image[j] = std::inner_product(axis.begin(), axis.end(), &whole.covariance[j * width], 0.0);
     }
-    variance = std::sqrt(std::inner_product(image.begin(), image.end(), image.begin(), 0.0));
-    std::ranges::transform(image, axis.begin(), [&](double entry) { return entry / variance; });
+    const double length =
+        std::sqrt(std::inner_product(image.begin(), image.end(), image.begin(), 0.0));
+    std::ranges::transform(image, axis.begin(), [&](double entry) { return entry / length; });
   }
-  Centres centres(count, whole.mean);
+  return axis;
+}
+
+/// The means of equal slices across an axis. Unlike k-means++, this does not seek out far rows.
+Centres slice_centres(const Rows& rows, std::span<const Unit> units, std::span<const double> axis,
+                      std::size_t count) {
+  std::vector<double> heights(rows.size());
+  for (std::size_t j = 0; j < axis.size(); ++j) {
+    for (std::size_t i = 0; i < rows.size(); ++i) heights[i] += axis[j] * rows.columns[j][i];
+  }
+  const Ranking ranking(heights, rows.weights);
+  Centres centres(count, std::vector<double>(axis.size()));
   for (std::size_t k = 0; k < count; ++k) {
-    const double distance = 2.5 * std::sqrt(variance) * ((real(k) + 0.5) / real(count) - 0.5);
-    for (std::size_t j = 0; j < width; ++j) centres[k][j] += distance * axis[j];
+    const Interval slice{ranking.quantile(real(k) / real(count)),
+                         ranking.quantile(real(k + 1) / real(count))};
+    std::vector<std::size_t> members;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (slice.contains(heights[i])) members.push_back(i);
+    }
+    for (std::size_t j = 0; j < axis.size(); ++j) {
+      double sum = 0;
+      for (const std::size_t i : members) sum += rows.columns[j][i];
+      centres[k][j] = units[j].standard(sum / real(members.size()));
+    }
   }
   return centres;
+}
+
+/// Adds the ridges, and stretches each component towards the others. Trimming cuts the ends off a
+/// long cloud, and rows there would otherwise seem stranger than rows that lie off it.
+Gaussians widened(std::vector<Gaussian> components, std::span<const double> ridges, double scale) {
+  const std::size_t width = components[0].mean.size();
+  std::vector<double> mean(width);
+  for (const Gaussian& one : components) {
+    for (std::size_t j = 0; j < width; ++j) mean[j] += one.weight * one.mean[j];
+  }
+  for (std::size_t entry = 0; entry < width * width; ++entry) {
+    const auto [a, b] = components[0].place_of(entry);
+    double between = 0;
+    for (const Gaussian& one : components) {
+      between += one.weight * (one.mean[a] - mean[a]) * (one.mean[b] - mean[b]);
+    }
+    for (Gaussian& one : components) one.covariance[entry] += stretch_share * between;
+  }
+  for (Gaussian& one : components) {
+    for (std::size_t j = 0; j < width; ++j) one.variance(j) += ridges[j] / scale / scale;
+  }
+  return Gaussians(std::move(components));
 }
 
 /// With weights that sum to 1.
@@ -58,10 +105,18 @@ std::vector<Gaussian> normalised(std::vector<Gaussian> components) {
   return components;
 }
 
-Gaussians pruned(std::vector<Gaussian> components) {
+Gaussian in_original_units(Gaussian gaussian, std::span<const Unit> units) {
+  for (std::size_t j = 0; j < units.size(); ++j) {
+    gaussian.mean[j] = units[j].original(gaussian.mean[j]);
+  }
+  for (double& entry : gaussian.covariance) entry *= units[0].scale * units[0].scale;
+  return gaussian;
+}
+
+std::vector<Gaussian> pruned(std::vector<Gaussian> components) {
   components = normalised(std::move(components));
   std::erase_if(components, [](const Gaussian& one) { return one.weight < least_weight; });
-  return Gaussians(normalised(std::move(components)));
+  return normalised(std::move(components));
 }
 
 /// Each row's log density, and then for each component its part of each row's weight.
@@ -78,30 +133,24 @@ std::vector<std::vector<double>> expectations(const StandardRows& points,
   return results;
 }
 
-Gaussian in_original_units(Gaussian gaussian, std::span<const Unit> units) {
-  for (std::size_t j = 0; j < units.size(); ++j) {
-    gaussian.mean[j] = units[j].original(gaussian.mean[j]);
-  }
-  for (double& entry : gaussian.covariance) entry *= units[0].scale * units[0].scale;
-  return gaussian;
-}
-
 }  // namespace
 
-TrimmedMixture fit_trimmed(const Rows& rows) {
+TrimmedMixture fit_trimmed(const Rows& rows, std::span<const ColumnModel> columns) {
   const StandardRows points(rows.batch(), /*isotropic=*/true);
   const std::size_t width = points.width();
   const std::size_t count = std::clamp<std::size_t>(
       std::min(rows.size() / (rows_per_column * width), 2 * most_products / (width * width)), 1,
       most_components);
   const MixtureOptions options{.ridge = least_ridge + real(width) / real(4 * rows.size())};
+  std::vector<double> ridges;
+  for (const ColumnModel& column : columns) ridges.push_back(column.is_sparse ? sparse_ridge : 0);
   const Gaussian whole = clusters_round(points, {points.row(0)}, options)[0];
-  std::vector<Gaussian> components = clusters_round(points, centres_along(whole, count), options);
+  std::vector<Gaussian> components = clusters_round(points, slice_centres(rows, points.units(), main_axis(whole), count), options);
 
   std::vector<std::vector<double>> expected;
   double least_log = 0;
   for (std::size_t i = 0; i < iterations; ++i) {
-    const Gaussians gaussians = pruned(std::move(components));
+    const Gaussians gaussians = widened(pruned(std::move(components)), ridges, points.units()[0].scale);
     expected = expectations(points, gaussians);
     least_log = Ranking(expected[0], rows.weights).quantile(trimmed_share);
     components = em_step(points, gaussians, options, least_log).components;
@@ -118,7 +167,7 @@ TrimmedMixture fit_trimmed(const Rows& rows) {
     shares.push_back(std::move(parts));
     kept.push_back(in_original_units(std::move(components[k]), points.units()));
   }
-  return {Gaussians(normalised(std::move(kept))), std::move(shares)};
+  return {widened(normalised(std::move(kept)), ridges, 1), std::move(shares)};
 }
 
 }  // namespace densketch::anomaly

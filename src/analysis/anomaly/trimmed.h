@@ -1,7 +1,9 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
+#include "analysis/anomaly/column.h"
 #include "estimate/mixture/gaussians.h"
 #include "summary/rows.h"
 
@@ -15,6 +17,6 @@ struct TrimmedMixture {
 
 /// A coarse mixture of the likelier rows. A plain one would give a crowd of anomalies a component
 /// of its own. The rows are standardised and complete, and their weights positive.
-TrimmedMixture fit_trimmed(const Rows& rows);
+TrimmedMixture fit_trimmed(const Rows& rows, std::span<const ColumnModel> columns);
 
 }  // namespace densketch::anomaly

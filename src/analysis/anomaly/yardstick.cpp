@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/anomaly/floods.h"
 #include "analysis/anomaly/meter.h"
 #include "analysis/anomaly/ranking.h"
 #include "analysis/anomaly/trimmed.h"
@@ -118,7 +119,8 @@ Yardstick fit_yardstick(const Rows& rows, std::uint64_t seed, Shares& shares) {
     standard.columns[j] = yardstick.columns[j].standardised(complete.columns[j]);
   });
 
-  const TrimmedMixture mixture = fit_trimmed(standard);
+  damp_floods(standard);
+  const TrimmedMixture mixture = fit_trimmed(standard, yardstick.columns);
   yardstick.gaussians = mixture.gaussians;
   yardstick.clusters = clusters_of(yardstick.gaussians);
   const std::vector<std::size_t> ordinary = balance(complete, mixture.shares, yardstick);
