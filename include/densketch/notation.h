@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "densketch/options.h"
 
@@ -14,5 +16,11 @@ std::string spell(double value, Notation notation = Notation::number);
 /// it stands among is under a minute. NaN is "-".
 std::string spell_briefly(double value, Notation notation = Notation::number,
                           double extent = Interval().width());
+
+/// "250ms", "30s", "5m", "1.5h", "2d" or "1w", in seconds, and back. For any other text the first
+/// gives nothing and the second throws.
+std::optional<double> read_duration(std::string_view text);
+double parse_duration(std::string_view text);
+std::string spell_duration(double seconds);
 
 }  // namespace densketch

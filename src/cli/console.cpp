@@ -1,7 +1,6 @@
 #include "cli/console.h"
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <system_error>
@@ -26,15 +25,6 @@ void tell(std::string_view message) {
 
 void tell_each(std::span<const std::string> messages) {
   for (const std::string& message : messages) tell(message);
-}
-
-const std::atomic<bool>* stop_on_signals() {
-  static std::atomic<bool> is_stopped = false;
-  struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) { is_stopped = true; };
-  action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
-  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
-  return &is_stopped;
 }
 
 }  // namespace densketch::cli

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <atomic>
 #include <span>
 #include <string>
 #include <string_view>
+
+#include "input/inlet.h"
 
 namespace densketch::cli {
 
@@ -14,7 +15,6 @@ void print(std::string_view bytes);
 void tell(std::string_view message);
 void tell_each(std::span<const std::string> messages);
 
-/// From now on the first SIGINT or SIGTERM only sets this flag, for `Request::stop`.
-const std::atomic<bool>* stop_on_signals();
+using input::stop_on_signals;
 
 }  // namespace densketch::cli

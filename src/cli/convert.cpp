@@ -33,7 +33,8 @@ Command convert_command() {
           .summary = "Write a table as densketch reads it",
           .examples =
               "  densketch convert export.csv | head\n"
-              "  densketch convert conn.log.gz -c ts,id.orig_h,duration -o conn.parquet",
+              "  densketch convert conn.log.gz -c ts,id.orig_h,duration -o conn.parquet\n"
+              "  densketch convert office.pcapng --flows",
           .options = with_input_options(
               {inputs_argument(settings->inputs), settings->destination.path_option(),
                settings->destination.json_option()},

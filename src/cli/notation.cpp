@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -11,7 +10,6 @@
 #include "input/addresses.h"
 #include "input/table.h"
 #include "input/text.h"
-#include "input/times.h"
 
 namespace densketch::cli {
 namespace {
@@ -32,30 +30,6 @@ constexpr std::array<Example, 5> examples = {{{"0", "1.5"},
 
 const Example& example_of(Notation notation) {
   return examples.at(static_cast<std::size_t>(notation));
-}
-
-struct Unit {
-  std::string_view name;
-  double seconds;
-};
-
-constexpr std::array<Unit, 8> units = {{{"w", 7 * input::seconds_a_day},
-                                        {"d", input::seconds_a_day},
-                                        {"h", 3600},
-                                        {"m", 60},
-                                        {"min", 60},
-                                        {"s", 1},
-                                        {"ms", 1e-3},
-                                        {"us", 1e-6}}};
-
-std::optional<double> read_duration(std::string_view text) {
-  for (const auto& [name, seconds] : units) {
-    if (!text.ends_with(name)) continue;
-    const auto count =
-        input::parsed<double>(input::trimmed(text.substr(0, text.size() - name.size())));
-    if (count && *count > 0 && std::isfinite(*count * seconds)) return *count * seconds;
-  }
-  return std::nullopt;
 }
 
 std::optional<double> read_value(std::string_view text, Notation notation, bool allow_numbers) {
@@ -134,17 +108,6 @@ Interval parse_interval(std::string_view text, Notation notation) {
     throw Error(in_quotes(text) + " does not run from low to high");
   }
   return readings.front();
-}
-
-double parse_duration(std::string_view text) {
-  if (const auto seconds = read_duration(text)) return *seconds;
-  throw Error(in_quotes(text) + " is not a duration, such as 250ms, 30s, 5m, 1.5h or 2d");
-}
-
-std::string spell_duration(double seconds) {
-  const auto* unit = std::ranges::find_if(units.begin() + 1, units.end() - 1,
-                                          [&](const Unit& one) { return one.seconds <= seconds; });
-  return seconds == 0 ? "0s" : fmt::format("{:.4g}{}", seconds / unit->seconds, unit->name);
 }
 
 Length parse_length(std::string_view text) {

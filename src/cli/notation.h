@@ -26,10 +26,6 @@ double parse_value(std::string_view text, Notation notation);
 /// "LOW:HIGH" or "LOW..HIGH", where an empty side is infinite, or a network such as 10.0.0.0/8.
 Interval parse_interval(std::string_view text, Notation notation = Notation::number);
 
-/// "250ms", "30s", "5m", "1.5h", "2d" or "1w", in seconds, and back.
-double parse_duration(std::string_view text);
-std::string spell_duration(double seconds);
-
 /// A stretch of a stream: rows, or else seconds.
 struct Length {
   double amount = 0;

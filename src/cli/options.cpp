@@ -5,6 +5,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "cli/capture_options.h"
 #include "densketch/error.h"
 #include "input/text.h"
 
@@ -79,7 +80,8 @@ Option list(std::string names, std::string value, std::string help,
 }
 
 Option inputs_argument(std::vector<std::string>& paths) {
-  Option option = list("INPUT", "", "Tables, matched by column name; - is standard input", paths);
+  Option option =
+      list("INPUT", "", "Tables or captures, matched by column name; - is standard input", paths);
   option.required = true;
   return option;
 }
@@ -106,6 +108,7 @@ std::vector<Option> with_input_options(std::vector<Option> options, input::Reque
        either("--dates", "How to read 01/02/2024 (default: detected)", request.dates,
               Choice{"day-first", Convention::european},
               Choice{"month-first", Convention::american})});
+  add_capture_options(options, request);
   return options;
 }
 

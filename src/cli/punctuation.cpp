@@ -8,8 +8,8 @@ namespace {
 
 using input::Field;
 
-std::string header_cell(const Field& column) {
-  std::string name = input::printable(column.name, /*keep_line_ends=*/true);
+std::string name_cell(const std::string& text) {
+  std::string name = input::printable(text, /*keep_line_ends=*/true);
   // A spreadsheet would run it as a formula.
   if (name.find_first_of("=+-@\t\r") == 0) name.insert(0, "'");
   if (name.find_first_of(special_in_any_dialect) == std::string::npos && !name.starts_with('#'))
@@ -19,12 +19,16 @@ std::string header_cell(const Field& column) {
 
 }  // namespace
 
+std::string Punctuation::label(const std::string& text) const {
+  return json ? to_text(text) : name_cell(text);
+}
+
 Punctuation delimited(std::span<const Field> columns, std::string_view delimiter) {
   // Many readers would pass over the blank line that a lone missing value leaves.
   Punctuation punctuation{.after_row = "\n", .missing = columns.size() == 1 ? "\"\"" : ""};
   for (const Field& column : columns) {
     punctuation.before_cell.emplace_back(&column == columns.data() ? "" : delimiter);
-    punctuation.header += punctuation.before_cell.back() + header_cell(column);
+    punctuation.header += punctuation.before_cell.back() + name_cell(column.name);
   }
   punctuation.header += '\n';
   return punctuation;

@@ -18,6 +18,9 @@ struct Punctuation {
   std::string after_row;
   std::string missing;
   bool json = false;
+
+  /// A name as a cell.
+  std::string label(const std::string& text) const;
 };
 
 Punctuation delimited(std::span<const input::Field> columns, std::string_view delimiter);

@@ -1,13 +1,16 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <memory>
 
 #include "cli/command.h"
+#include "cli/console.h"
 #include "cli/laws.h"
 #include "cli/options.h"
 #include "cli/table_output.h"
+#include "cli/traffic.h"
 #include "densketch/error.h"
 #include "input/text.h"
 
@@ -26,12 +29,28 @@ struct Settings {
 std::string names_of_laws() {
   std::vector<std::string> names;
   for (const Law& law : known_laws()) names.push_back(law.name);
-  return fmt::format("{}", fmt::join(names, ", "));
+  return fmt::format("{}, and the captures traffic and scan", fmt::join(names, ", "));
+}
+
+void simulate_capture(const Settings& settings, bool has_scan) {
+  const Destination& destination = settings.destination;
+  const std::string extension = destination.extension();
+  if ((!extension.empty() && extension != ".pcap") ||
+      (destination.path == "-" && ::isatty(STDOUT_FILENO) != 0)) {
+    throw Error(settings.name +
+                " is a capture; give -o FILE.pcap, or pipe it to `densketch convert -`");
+  }
+  ByteOutput output(destination, {});
+  const std::string secret = write_traffic(settings.rows, has_scan, settings.seed, output.sink());
+  output.finish();
+  if (!secret.empty()) tell(secret);
 }
 
 void simulate(const Settings& settings) {
+  const std::string name = input::lowercase(settings.name);
+  if (name == "traffic" || name == "scan") return simulate_capture(settings, name == "scan");
   const std::vector<Law> laws = known_laws();
-  const auto law = std::ranges::find(laws, input::lowercase(settings.name), &Law::name);
+  const auto law = std::ranges::find(laws, name, &Law::name);
   if (law == laws.end()) {
     throw Error(fmt::format("no law {}; the choices are {}", input::in_quotes(settings.name),
                             names_of_laws()));
@@ -78,7 +97,8 @@ Command simulate_command() {
           .summary = "Draw rows from a known distribution, to try things on",
           .examples =
               "  densketch simulate claw -n 5\n"
-              "  densketch simulate requests -n 1e7 --seed 1 -o requests.parquet",
+              "  densketch simulate requests -n 1e7 --seed 1 -o requests.parquet\n"
+              "  densketch simulate scan -n 200000 -o scan.pcap",
           .options = options_of(*settings),
           .run = [settings] { simulate(*settings); }};
 }

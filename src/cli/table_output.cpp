@@ -33,9 +33,7 @@ Format format_of(const Destination& destination) {
       {".json", json},   {".jsonl", json},   {".ndjson", json}, {".parquet", parquet},
       {".arrow", arrow}, {".feather", arrow}};
 
-  std::filesystem::path name = input::lowercase(destination.path);
-  if (!codec_of(destination).empty()) name = name.stem();
-  const auto format = formats.find(destination.json ? ".jsonl" : name.extension());
+  const auto format = formats.find(destination.extension());
   if (format == formats.end()) {
     throw Error(destination.path +
                 ": cannot write this format; use .csv, .tsv, .jsonl, .parquet or .arrow");
@@ -44,6 +42,12 @@ Format format_of(const Destination& destination) {
 }
 
 }  // namespace
+
+std::string Destination::extension() const {
+  if (json) return ".jsonl";
+  const std::filesystem::path name = input::lowercase(path);
+  return (codec_of(*this).empty() ? name : name.stem()).extension();
+}
 
 Option Destination::path_option() {
   return {"-o,--output", "FILE",
@@ -54,7 +58,10 @@ Option Destination::path_option() {
 Option Destination::json_option() { return flag("--json", "Write JSON Lines", json); }
 
 ByteOutput::ByteOutput(const Destination& destination)
-    : format_(format_of(destination)), bytes_{print} {
+    : ByteOutput(destination, format_of(destination)) {}
+
+ByteOutput::ByteOutput(const Destination& destination, Format format)
+    : format_(format), bytes_{print} {
   if (destination.path != "-") {
     bytes_.write = std::bind_front(&AtomicFile::write, &file_.emplace(destination.path));
   }

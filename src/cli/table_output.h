@@ -20,6 +20,8 @@ struct Destination {
   std::string path = "-";
   bool json = false;
 
+  /// In lower case, and that before any for compression.
+  std::string extension() const;
   Option path_option();
   Option json_option();
 };
@@ -35,6 +37,8 @@ struct Format {
 class ByteOutput {
  public:
   explicit ByteOutput(const Destination& destination);
+  /// For bytes that are not a table.
+  ByteOutput(const Destination& destination, Format format);
 
   const Format& format() const { return format_; }
   input::ByteSink sink() const { return bytes_.write; }

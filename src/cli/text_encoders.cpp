@@ -21,10 +21,21 @@ using input::Kind;
 /// Cells that one thread formats at a time.
 constexpr std::size_t slice_cells = 4096;
 
-void append_value(fmt::memory_buffer& text, double value, Kind kind, std::string_view spelling,
-                  const Punctuation& punctuation) {
+bool is_count(double value) {
+  return !std::signbit(value) && value < 1e15 &&
+         value == static_cast<double>(static_cast<std::int64_t>(value));
+}
+
+void append_value(fmt::memory_buffer& text, double value, const Field& column,
+                  std::string_view spelling, const Punctuation& punctuation) {
+  const Kind kind = column.kind;
   if (punctuation.json ? !std::isfinite(value) : std::isnan(value)) {
     text.append(punctuation.missing);
+  } else if (!column.labels.empty()) {
+    text.append(column.labels[static_cast<std::size_t>(value)]);
+  } else if (kind == Kind::number && is_count(value)) {
+    // The same digits, in a third of the time.
+    fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), static_cast<std::int64_t>(value));
   } else if (kind == Kind::number) {
     fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), value);
   } else {
@@ -61,7 +72,7 @@ struct TextEncoder {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const double value = static_cast<const double*>(batch.columns[i].data)[row];
       text.append(punctuation.before_cell[i]);
-      append_value(text, value, columns[i].kind, batch.spelling(i, row), punctuation);
+      append_value(text, value, columns[i], batch.spelling(i, row), punctuation);
     }
     text.append(punctuation.after_row);
   }
@@ -71,6 +82,9 @@ input::Encoder<input::Rows> text_encoder(std::span<const Field> columns, Punctua
                                          input::ByteSink sink) {
   const auto encoder = std::make_shared<TextEncoder>(std::vector(columns.begin(), columns.end()),
                                                      std::move(punctuation), std::move(sink));
+  for (Field& column : encoder->columns) {
+    for (std::string& label : column.labels) label = encoder->punctuation.label(label);
+  }
   return {std::bind_front(&TextEncoder::write, encoder),
           std::bind_front(&TextEncoder::write_header, encoder)};
 }

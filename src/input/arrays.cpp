@@ -131,14 +131,14 @@ Scan TypedReader::scan_whole() {
                       });
 }
 
-Unpacker TypedReader::unpacker() const {
+Unpacker typed_unpacker(const std::vector<std::string>& names) {
   const auto decode = [](const Records& records, const std::vector<Field>& fields) {
     arrow::ArrayVector arrays;
     arrays.reserve(fields.size());
     for (const Field& field : fields) arrays.push_back(records->columns()[field.position]);
     return chunk_of(arrays, records);
   };
-  const auto whole = [names = layout_.names](const Records& records) {
+  const auto whole = [names](const Records& records) {
     WholeTable table;
     for (const auto& array : records->columns()) table.push_back({names[table.size()], array});
     return table;

@@ -14,12 +14,15 @@ namespace densketch::input {
 /// Appends an array's values. Text is viewed, so the array must outlive the column.
 void append(RawColumn& column, const arrow::Array& array);
 
+/// Reads kept rows that are typed arrays.
+Unpacker typed_unpacker(const std::vector<std::string>& names);
+
 /// A format whose columns Arrow gives as typed arrays.
 class TypedReader : public Reader {
  public:
   Scan scan(const std::vector<Field>& fields) final;
   Scan scan_whole() final;
-  Unpacker unpacker() const final;
+  Unpacker unpacker() const final { return typed_unpacker(layout_.names); }
 
  protected:
   /// Makes the task for a batch, given the share of the file that lies behind it.

@@ -113,7 +113,7 @@ class CsvReader final : public Reader {
       if (dialect_.delimiter == ' ') squeeze(block.text);
       std::string note = block.last ? cut_footer(block.text, dialect_, keep_empty_rows_) : "";
       Chunk chunk = read(std::move(block.text));
-      chunk.note = std::move(note);
+      if (!note.empty()) chunk.notes.push_back(std::move(note));
       return chunk;
     };
     return scan_blocks(

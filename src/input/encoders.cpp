@@ -12,6 +12,7 @@
 
 #include <cmath>
 
+#include "base/threads.h"
 #include "input/arrow_support.h"
 #include "input/reader.h"
 #include "input/text.h"
@@ -49,14 +50,15 @@ std::shared_ptr<arrow::Field> field_of(const std::string& name,
   return arrow::field(printable(name, /*keep_line_ends=*/true), std::move(type));
 }
 
+std::shared_ptr<arrow::DataType> type_of(const Field& column) {
+  if (is_calendar(column.kind)) return arrow::timestamp(arrow::TimeUnit::MICRO);
+  if (column.kind == Kind::address || !column.labels.empty()) return arrow::utf8();
+  return column.is_whole ? arrow::int64() : arrow::float64();
+}
+
 std::shared_ptr<arrow::Schema> schema_of(std::span<const Field> columns) {
   arrow::FieldVector fields;
-  for (const Field& column : columns) {
-    fields.push_back(field_of(column.name, is_calendar(column.kind)
-                                               ? arrow::timestamp(arrow::TimeUnit::MICRO)
-                                           : column.kind == Kind::address ? arrow::utf8()
-                                                                          : arrow::float64()));
-  }
+  for (const Field& column : columns) fields.push_back(field_of(column.name, type_of(column)));
   return arrow::schema(fields);
 }
 
@@ -69,34 +71,35 @@ std::shared_ptr<arrow::Array> build(Builder builder, std::span<const double> val
   return checked(builder.Finish());
 }
 
-std::shared_ptr<arrow::Array> build_addresses(std::span<const double> values, const Rows& rows,
-                                              std::size_t column) {
+std::shared_ptr<arrow::Array> build_texts(std::span<const double> values, auto text_at) {
   arrow::StringBuilder builder(memory_pool());
   for (std::size_t row = 0; row < values.size(); ++row) {
-    const std::string_view full = rows.spelling(column, row);
-    check(std::isnan(values[row]) ? builder.AppendNull()
-          : full.empty()          ? builder.Append(spell(values[row], Notation::address))
-                                  : builder.Append(full));
+    check(std::isnan(values[row]) ? builder.AppendNull() : builder.Append(text_at(row)));
   }
   return checked(builder.Finish());
 }
 
-std::shared_ptr<arrow::RecordBatch> to_arrow(const Rows& batch,
-                                             const std::shared_ptr<arrow::Schema>& schema) {
-  arrow::ArrayVector arrays;
-  for (const auto& field : schema->fields()) {
-    const std::span values(static_cast<const double*>(batch.columns[arrays.size()].data),
-                           batch.rows);
-    if (field->type()->id() == arrow::Type::STRING) {
-      arrays.push_back(build_addresses(values, batch, arrays.size()));
-      continue;
-    }
-    arrays.push_back(field->type()->id() == arrow::Type::TIMESTAMP
-                         ? build(arrow::TimestampBuilder(field->type(), memory_pool()), values,
-                                 [](double seconds) { return std::llround(seconds * 1e6); })
-                         : build(arrow::DoubleBuilder(memory_pool()), values, std::identity()));
+std::shared_ptr<arrow::Array> to_arrow(const Rows& rows, std::size_t column, const Field& field) {
+  const auto type = type_of(field);
+  const std::span values(static_cast<const double*>(rows.columns[column].data), rows.rows);
+  switch (type->id()) {
+    case arrow::Type::TIMESTAMP:
+      return build(arrow::TimestampBuilder(type, memory_pool()), values,
+                   [](double seconds) { return std::llround(seconds * 1e6); });
+    case arrow::Type::INT64:
+      return build(arrow::Int64Builder(memory_pool()), values,
+                   [](double whole) { return static_cast<std::int64_t>(whole); });
+    case arrow::Type::STRING:
+      return build_texts(values, [&](std::size_t row) {
+        if (!field.labels.empty())
+          return printable(field.labels[static_cast<std::size_t>(values[row])],
+                           /*keep_line_ends=*/true);
+        const std::string_view full = rows.spelling(column, row);
+        return full.empty() ? spell(values[row], Notation::address) : std::string(full);
+      });
+    default:
+      return build(arrow::DoubleBuilder(memory_pool()), values, std::identity());
   }
-  return arrow::RecordBatch::Make(schema, static_cast<std::int64_t>(batch.rows), arrays);
 }
 
 Records to_arrow(const WholeTable& table) {
@@ -148,9 +151,11 @@ Encoder<Records> open_arrow_writer(const std::shared_ptr<arrow::Schema>& schema,
 }
 
 Encoder<Rows> encode_numbers(auto open, std::span<const Field> columns, ByteSink sink) {
-  const auto schema = schema_of(columns);
-  const Encoder<Records> writer = open(schema, std::move(sink));
-  return {[=](const Rows& batch) { writer.write(to_arrow(batch, schema)); }, writer.finish};
+  const Encoder<Records> writer = open(schema_of(columns), std::move(sink));
+  return {[writer, fields = std::vector(columns.begin(), columns.end())](const Rows& rows) {
+            writer.write(records_of(rows, fields));
+          },
+          writer.finish};
 }
 
 void write_whole(auto open, const WholeTable& table, ByteSink sink) {
@@ -161,6 +166,12 @@ void write_whole(auto open, const WholeTable& table, ByteSink sink) {
 }
 
 }  // namespace
+
+Records records_of(const Rows& rows, std::span<const Field> columns) {
+  arrow::ArrayVector arrays(columns.size());
+  for_each_task(arrays.size(), [&](std::size_t i) { arrays[i] = to_arrow(rows, i, columns[i]); });
+  return arrow::RecordBatch::Make(schema_of(columns), static_cast<std::int64_t>(rows.rows), arrays);
+}
 
 Encoder<std::string_view> compressor(const std::string& codec, ByteSink sink) {
   // gzip's default, its highest level, is several times slower for a few per cent.

@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "input/records.h"
 #include "input/request.h"
 #include "input/rows.h"
 #include "input/whole.h"
@@ -28,6 +29,9 @@ Encoder<std::string_view> compressor(const std::string& codec, ByteSink sink);
 /// These write NaN as null, times as timestamps, and addresses as text.
 Encoder<Rows> parquet_encoder(std::span<const Field> columns, ByteSink sink);
 Encoder<Rows> arrow_encoder(std::span<const Field> columns, ByteSink sink);
+
+/// The arrays that those two write.
+Records records_of(const Rows& rows, std::span<const Field> columns);
 
 void write_parquet(const WholeTable& table, const ByteSink& sink);
 void write_arrow(const WholeTable& table, const ByteSink& sink);

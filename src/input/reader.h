@@ -16,6 +16,7 @@
 
 #include "input/records.h"
 #include "input/request.h"
+#include "input/rows.h"
 #include "input/source.h"
 #include "input/whole.h"
 
@@ -25,7 +26,7 @@ enum class Role : std::uint8_t {
   data,
   /// Row names, or declared as text: read only on request, even if it looks numeric.
   label,
-  /// What a trailing delimiter leaves. Not worth a mention.
+  /// Not worth a mention, like what a trailing delimiter leaves, or the lesser fields of a flow.
   filler,
 };
 
@@ -36,6 +37,10 @@ struct Layout {
   std::vector<Role> roles = {};
   /// The positions of the columns that hold lists or records.
   std::set<std::size_t> nested = {};
+  /// Every column, in a format that fixes them, as captures do.
+  std::vector<Field> declared = {};
+  /// The column by whose times the rows are in order, if the first one is not.
+  std::optional<std::size_t> clock = {};
   bool named = true;
   /// The decimal mark to assume where a column's own cells do not show it.
   Convention decimals = Convention::american;
@@ -105,12 +110,15 @@ struct Chunk {
   /// Lines in all, and lines before a row. The second may be slow, as only messages need it.
   std::size_t lines = 0;
   std::function<std::size_t(std::size_t)> lines_before = [](std::size_t row) { return row; };
-  std::string note = {};
+  std::vector<std::string> notes = {};
   /// The memory that `cells` view.
   std::shared_ptr<const void> owner = {};
   /// What `Reader::scan_whole` gives in place of columns.
   Keep keep = {};
 };
+
+/// Views a chunk that has been converted, from its row `first` on.
+Rows rows_of(const Chunk& chunk, const std::vector<Field>& fields, std::size_t first = 0);
 
 /// The work of decoding one chunk, which any thread may do.
 struct Task {
@@ -155,6 +163,7 @@ std::unique_ptr<Reader> open_json_lines(Source& source);
 std::unique_ptr<Reader> open_parquet(Source& source);
 std::unique_ptr<Reader> open_arrow(Source& source);
 std::unique_ptr<Reader> open_npy(Source& source);
+std::unique_ptr<Reader> open_capture(Source& source, const Request& request);
 
 /// How many rows make a chunk of a binary format: enough to thread, yet a few megabytes at most.
 inline std::size_t rows_per_chunk(std::size_t columns) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "input/cell.h"
+#include "input/packets/options.h"
 
 namespace densketch::input {
 
@@ -52,6 +53,11 @@ struct Request {
   /// Whether an unreadable row is an error.
   bool strict = false;
 
+  /// If set, captures give flows and not packets.
+  std::optional<FlowOptions> flows = {};
+  /// If it has a name, the table's one path is that name, and stands for the packets there.
+  InterfaceOptions interface = {};
+
   /// Whether a pipe's rows are passed on as they come, with an empty batch for each tenth of a
   /// second of silence. The columns of a slow pipe are then judged by its first rows alone.
   bool live = false;
@@ -82,6 +88,10 @@ struct Field {
   /// Its first cell of text.
   std::string example = {};
   bool is_category = false;
+  /// Whether its format holds only whole numbers there.
+  bool is_whole = false;
+  /// In a table being written, the texts that its numbers are indices of, if any.
+  std::vector<std::string> labels = {};
 
   /// Whether its numbers are, for the most part, written as a program would write them.
   bool is_plain() const {

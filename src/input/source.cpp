@@ -4,16 +4,13 @@
 #include <arrow/io/compressed.h>
 #include <arrow/io/file.h>
 #include <arrow/util/compression.h>
-#include <poll.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
-#include <system_error>
 
 #include "input/arrow_support.h"
+#include "input/packets/framing.h"
 
 namespace densketch::input {
 namespace {
@@ -26,10 +23,6 @@ constexpr std::chrono::milliseconds gathering{5};
 constexpr std::chrono::milliseconds first_gathering{10};
 /// A feed that gives less than this in that time is slow.
 constexpr std::size_t brisk_bytes = std::size_t{32} << 10;
-
-[[noreturn]] void fail(const std::string& what) {
-  throw Error(what + ": " + std::generic_category().message(errno));
-}
 
 class FunctionStream final : public arrow::io::InputStream {
  public:
@@ -88,25 +81,21 @@ std::shared_ptr<arrow::io::InputStream> as_stream(
 }
 
 Source::Source(const std::string& path, const Request& request)
-    : request_(request),
-      file_(path == "-" ? ::fdopen(::dup(STDIN_FILENO), "r") : std::fopen(path.c_str(), "r"),
-            std::fclose) {
-  struct stat status{};
-  if (!file_ || ::fstat(::fileno(file_.get()), &status) != 0) fail("cannot open");
-  // Standard input may stand part of the way into a file, and is then no better than a pipe.
-  if (S_ISREG(status.st_mode) && std::ftell(file_.get()) == 0) size_ = status.st_size;
+    : request_(request), inlet_(path, request) {
   start();
 }
 
 void Source::start() {
   is_feed_ = request_.live && is_pipe();
-  magic_.clear();
-  do {
-    std::string bytes(magic_size - magic_.size(), '\0');
-    wait_for_feed();
-    magic_.append(bytes, 0, read_file(bytes.data(), bytes.size()));
-  } while (is_dry_);
+  wait_for_feed();
+  magic_.resize(magic_size);
+  magic_.resize(inlet_.read(magic_.data(), magic_size));
   raw_position_ = 0;
+  if (is_pipe() && is_capture(magic_)) {
+    inlet_.end_when_stopped();
+    // Nothing in a copy of packets, or in an answer for each, depends on how they come.
+    is_feed_ |= request_.purpose == Purpose::copy || request_.purpose == Purpose::answer;
+  }
 
   read_decompressed_ = std::bind_front(&Source::read_raw, this);
   const auto compression = compression_of(magic_);
@@ -137,38 +126,19 @@ void Source::extend_head_until(const std::function<bool(std::string_view)>& is_e
   }
 }
 
-bool Source::wait(std::chrono::milliseconds longest) const {
-  pollfd watched{.fd = ::fileno(file_.get()), .events = POLLIN, .revents = 0};
-  return ::poll(&watched, 1, static_cast<int>(std::max<std::int64_t>(longest.count(), 0))) > 0;
-}
-
-void Source::wait_for_feed() const {
-  while (is_feed_ && !wait(idle_period)) {
-    if (request_.is_stopped()) throw Error("was stopped while its first rows were awaited");
+void Source::wait_for_feed() {
+  while (is_feed_ && !wait()) {
+    if (request_.is_stopped()) throw Error("was stopped while rows were awaited");
   }
-}
-
-std::size_t Source::read_file(char* into, std::size_t size) {
-  using Clock = std::chrono::steady_clock;
-  const auto deadline = Clock::now() + (keeping_ ? first_gathering : gathering);
-  std::size_t count = 0;
-  is_dry_ = false;
-  while (count < size) {
-    is_dry_ =
-        is_feed_ && !wait(std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()));
-    if (is_dry_) break;
-    const ssize_t fresh = ::read(::fileno(file_.get()), into + count, size - count);
-    if (fresh == 0) break;
-    if (fresh < 0 && errno != EINTR) fail("cannot read");
-    if (fresh > 0) count += static_cast<std::size_t>(fresh);
-  }
-  is_slow_ = is_dry_ && count < brisk_bytes;
-  return count;
 }
 
 std::size_t Source::read_raw(char* into, std::size_t size) {
   const std::size_t known = copy_from(magic_, raw_position_, into, size);
-  const std::size_t fresh = read_file(into + known, size - known);
+  const auto patience =
+      is_feed_ ? std::optional(keeping_ ? first_gathering : gathering) : std::nullopt;
+  const std::size_t fresh = inlet_.read(into + known, size - known, patience);
+  is_dry_ = inlet_.is_dry();
+  is_slow_ = is_dry_ && fresh < brisk_bytes;
   raw_position_ += fresh;
   return known + fresh;
 }
@@ -213,8 +183,9 @@ void Source::keep(std::string_view bytes) {
 }
 
 std::optional<double> Source::progress() const {
-  if (!size_ || *size_ == 0) return std::nullopt;
-  return static_cast<double>(raw_position_) / static_cast<double>(*size_);
+  const std::uint64_t size = inlet_.size().value_or(0);
+  if (size == 0) return std::nullopt;
+  return static_cast<double>(raw_position_) / static_cast<double>(size);
 }
 
 bool Source::may_look_ahead() const {
@@ -224,7 +195,7 @@ bool Source::may_look_ahead() const {
 
 void Source::rewind() {
   if (position_ > head_.size() && !is_pipe() && !kept_) {
-    if (::lseek(::fileno(file_.get()), 0, SEEK_SET) != 0) fail("cannot read again");
+    if (::lseek(inlet_.descriptor(), 0, SEEK_SET) != 0) fail("cannot read again");
     start();
   }
   position_ = 0;
@@ -237,7 +208,7 @@ std::shared_ptr<arrow::io::RandomAccessFile> Source::random_access() {
     bytes.resize(read_decompressed_(bytes.data(), bytes.size()));
     keep(bytes);
   }
-  const int descriptor = ::dup(::fileno(needs_copy ? kept_.get() : file_.get()));
+  const int descriptor = ::dup(needs_copy ? ::fileno(kept_.get()) : inlet_.descriptor());
   return checked(arrow::io::ReadableFile::Open(descriptor, memory_pool()));
 }
 

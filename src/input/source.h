@@ -1,15 +1,14 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "input/inlet.h"
 #include "input/request.h"
 
 namespace arrow::io {
@@ -20,9 +19,6 @@ namespace densketch::input {
 
 /// The most that is read from a pipe to learn about its columns, all of which has to be kept.
 inline constexpr std::uint64_t max_look_ahead = 256'000'000;
-
-/// How often a silent feed is looked up from.
-inline constexpr std::chrono::milliseconds idle_period{100};
 
 /// The bytes of a file, or of standard input for "-", decompressed if they are gzip or zstd.
 /// They can be read more than once: what a pipe gives is kept in a temporary file until
@@ -43,8 +39,8 @@ class Source {
   std::size_t read_some(char* into, std::size_t size);
   /// Whether the last read ran out of bytes before the end.
   bool is_dry() const { return is_dry_; }
-  /// Returns whether a read would find bytes, or the end.
-  bool wait(std::chrono::milliseconds longest) const;
+  /// Waits until a read would find bytes or the end, but no longer than `idle_period`.
+  bool wait() { return inlet_.wait(idle_period); }
   void skip(std::size_t size) { position_ += size; }
   std::optional<double> progress() const;
 
@@ -53,25 +49,24 @@ class Source {
   /// Whether looking ahead was ever cut off.
   bool reached_limit() const { return is_pipe() && kept_size_ >= max_look_ahead; }
   void stop_keeping() { keeping_ = false; }
-  bool is_pipe() const { return !size_; }
+  bool is_pipe() const { return !inlet_.size(); }
+  bool is_feed() const { return is_feed_; }
+  const Inlet& inlet() const { return inlet_; }
+  /// Whether the request was stopped, and the bytes do not simply end there.
+  bool is_abandoned() const { return request_.is_stopped() && !inlet_.was_ended(); }
 
   /// For formats that are indexed from their end. A pipe is first copied whole.
   std::shared_ptr<arrow::io::RandomAccessFile> random_access();
 
  private:
-  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
   void start();
   void extend_head();
-  void wait_for_feed() const;
+  void wait_for_feed();
   std::size_t read_raw(char* into, std::size_t size);
-  std::size_t read_file(char* into, std::size_t size);
   void keep(std::string_view bytes);
 
   const Request& request_;
-  File file_;
-  /// Of a regular file, as it is stored.
-  std::optional<std::uint64_t> size_;
+  Inlet inlet_;
   std::uint64_t raw_position_ = 0;
   /// The first bytes, which are read early to learn of any compression.
   std::string magic_;

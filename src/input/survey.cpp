@@ -69,7 +69,14 @@ std::vector<Field> survey_columns(Source& source, Reader& reader,
   std::vector<Candidate> candidates;
   candidates.reserve(positions.size());
   for (const std::size_t position : positions) {
-    candidates.push_back({{.name = reader.layout().names[position], .position = position}});
+    const Layout& layout = reader.layout();
+    // A column of numbers may prove empty. A copy keeps it even so, and a feed may yet fill it.
+    const bool is_taken_as_declared =
+        !layout.declared.empty() && (layout.declared[position].kind != Kind::number ||
+                                     source.is_feed() || request.purpose == Purpose::copy);
+    candidates.push_back({is_taken_as_declared
+                              ? layout.declared[position]
+                              : Field{.name = layout.names[position], .position = position}});
   }
   // In two rounds, so that the long one decodes only the columns that need it.
   examine(source, reader, candidates, request, 1);

@@ -61,6 +61,7 @@ Positions flat_positions(const Layout& layout) {
 }
 
 std::optional<Field> find_time(TableFile& file) {
+  if (const auto clock = file.layout().clock) return file.survey({*clock}).front();
   const std::vector<Field> fields = file.survey(flat_positions(file.layout()));
   for (const Kind kind : {Kind::timestamp, Kind::date}) {
     const auto found = std::ranges::find(fields, kind, &Field::kind);
@@ -75,7 +76,7 @@ std::optional<Field> find_time(TableFile& file) {
 }
 
 /// A file's own way of reading the table's fields.
-std::vector<Field> match(TableFile& file, const std::vector<Field>& wanted) {
+std::vector<Field> match(TableFile& file, const std::vector<Field>& wanted, bool is_copy) {
   Positions positions;
   positions.reserve(wanted.size());
   for (const Field& field : wanted) positions.push_back(position_of(file, field.name));
@@ -86,6 +87,8 @@ std::vector<Field> match(TableFile& file, const std::vector<Field>& wanted) {
     if (field.is_category) continue;
     check_numeric(field);
     if (field.kind == Kind::empty) field.kind = wanted[i].kind;
+    if (wanted[i].is_whole && !field.is_whole && is_copy)
+      throw Error("is not a capture, as the first file is");
     if (!are_comparable(field.kind, wanted[i].kind)) {
       throw Error(fmt::format("column {} holds {} where the first file has {}",
                               in_quotes(field.name), describe(field.kind),
@@ -99,10 +102,16 @@ std::vector<Field> match(TableFile& file, const std::vector<Field>& wanted) {
 
 Table::Table(std::vector<std::string> paths, Request request)
     : paths_(std::move(paths)), request_(std::move(request)), files_(paths_.size()) {
+  const bool is_interface = !request_.interface.name.empty();
+  if (paths_.empty()) throw Error("give an INPUT: a file, or - for standard input; see --help");
+  if (is_interface && paths_.size() > 1) throw Error("give either an INPUT or --interface");
+  if (!is_interface && request_.interface != InterfaceOptions()) {
+    throw Error("--filter and --stop-after go with --interface");
+  }
   // A mistyped name should not wait for the files before it to be read.
   for (const std::string& path : paths_) {
     std::error_code unknown;
-    if (path != "-" && !std::filesystem::exists(path, unknown) && !unknown) {
+    if (path != "-" && !is_interface && !std::filesystem::exists(path, unknown) && !unknown) {
       throw Error(about(path, "no such file"));
     }
   }
@@ -176,8 +185,10 @@ void Table::choose_named_columns() {
 
 void Table::choose_numeric_columns() {
   std::vector<std::string> not_numeric;
+  bool is_capture = false;
   visit(0, [&](TableFile& file) {
     file.find_late_columns();
+    is_capture = !file.layout().declared.empty();
     Positions positions;
     if (request_.text_as_categories) {
       for (const Field& field : file.survey(flat_positions(file.layout()))) {
@@ -194,6 +205,8 @@ void Table::choose_numeric_columns() {
     }
     columns_ = file.survey(positions);
   });
+
+  if (is_capture && request_.purpose == Purpose::copy) return;
 
   // A column with no values in the first file may have them in a later one.
   const auto is_empty = [](const Field& field) { return field.kind == Kind::empty; };
@@ -238,7 +251,7 @@ void Table::read_files(
   fields.insert(fields.end(), categories_.begin(), categories_.end());
   for (std::size_t i = 0; i < paths_.size() && (i == 0 || !request_.is_stopped()); ++i) {
     visit(i, [&](TableFile& file) {
-      work(i, file, match(file, fields));
+      work(i, file, match(file, fields, request_.purpose == Purpose::copy));
       for (const std::string& note : file.notes()) notes_.push_back(about(paths_[i], note));
     });
   }

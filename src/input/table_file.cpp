@@ -8,6 +8,7 @@
 #include "densketch/error.h"
 #include "input/blocks.h"
 #include "input/ledger.h"
+#include "input/packets/framing.h"
 #include "input/pipeline.h"
 #include "input/survey.h"
 #include "input/text.h"
@@ -23,12 +24,14 @@ std::unique_ptr<Reader> open_reader(Source& source, const Request& request) {
   });
   const std::string_view head = source.head();
   if (head.empty()) throw Error("is empty");
+  if (is_capture(head)) return open_capture(source, request);
+  if (request.flows) throw Error("is not a pcap or pcapng capture, so it has no flows");
   const bool is_binary = head.substr(0, 1024).find('\0') != std::string_view::npos;
   if (head.starts_with("PAR1") && is_binary) return open_parquet(source);
   if (head.starts_with("ARROW1") || head.starts_with("\xff\xff\xff\xff")) return open_arrow(source);
   if (head.starts_with("\x93NUMPY")) return open_npy(source);
   if (is_binary) {
-    throw Error("is not UTF-8 text, Parquet, Arrow or .npy; save it as CSV in UTF-8");
+    throw Error("is not UTF-8 text, Parquet, Arrow, .npy or a capture; save it as CSV in UTF-8");
   }
   std::string_view text = head.substr(start_of_text(head));
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
@@ -36,24 +39,6 @@ std::unique_ptr<Reader> open_reader(Source& source, const Request& request) {
     throw Error("is a JSON array, not JSON Lines; `jq -c '.[]'` puts one object on each line");
   }
   return text.starts_with('{') ? open_json_lines(source) : open_csv(source, request);
-}
-
-Rows rows_of(const Chunk& chunk, const std::vector<Field>& fields, std::size_t first) {
-  static const RawColumn no_values;
-  const auto from_first = [&](const auto& values) {
-    return std::span(values).subspan(std::min(first, values.size()));
-  };
-  Rows rows{{.rows = chunk.rows - first}};
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    const RawColumn& column = chunk.rows > 0 ? chunk.columns[i] : no_values;
-    if (fields[i].is_category) {
-      rows.categories.push_back({from_first(column.codes), column.texts, column.keys});
-    } else {
-      rows.columns.push_back({from_first(column.numbers).data()});
-      rows.spellings.push_back(from_first(column.spellings));
-    }
-  }
-  return rows;
 }
 
 /// A reader gives each column once, though one may be wanted both as a number and as a category.
@@ -186,7 +171,7 @@ void TableFile::read_chunks(const std::function<Scan()>& start, const std::vecto
   const auto deliver = [&](const Work& work) {
     const bool was_sound = ledger.is_sound();
     ledger.add(work.chunk, work.damage);
-    if (!work.chunk.note.empty()) notes_.push_back(work.chunk.note);
+    notes_.insert(notes_.end(), work.chunk.notes.begin(), work.chunk.notes.end());
     consume(work.chunk, work.task.progress, was_sound ? ledger.note() : "");
   };
   // The pipeline is drained whenever a feed runs dry, so that no rows wait behind a blocked thread.
@@ -194,13 +179,13 @@ void TableFile::read_chunks(const std::function<Scan()>& start, const std::vecto
     bool is_paused = false;
     const auto until_dry = [&]() -> std::optional<Task> {
       if (is_paused) return std::nullopt;
-      std::optional<Task> task = request_.is_stopped() ? std::nullopt : scan();
+      std::optional<Task> task = source_.is_abandoned() ? std::nullopt : scan();
       is_over = !task;
       is_paused = source_.is_dry();
       return task;
     };
     run_pipeline(until_dry, prepare, deliver);
-    while (!is_over && !request_.is_stopped() && !source_.wait(idle_period)) deliver({});
+    if (!is_over) source_.wait();
   }
 
   ledger.check();

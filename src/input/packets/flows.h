@@ -1,0 +1,52 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cstdint>
+#include <list>
+#include <vector>
+
+#include "input/packets/options.h"
+#include "input/packets/traffic.h"
+
+namespace densketch::input {
+
+/// Gathers packets into flows, in bounded memory. Each member appends the flows that it ends.
+class FlowTable {
+ public:
+  explicit FlowTable(const FlowOptions& options);
+
+  void add(Traffic packet, std::vector<Traffic>& ended);
+  /// Ends the flows that are idle at this time.
+  void expire(double time, std::vector<Traffic>& ended);
+  /// Ends flows until `ended` has this many, or none is open.
+  void flush(std::size_t most, std::vector<Traffic>& ended);
+
+  bool is_empty() const { return open_.empty(); }
+  /// Flows that were ended for want of room.
+  std::uint64_t crowded_out() const { return crowded_out_; }
+  /// Packets that belong to no flow, as they are not IP.
+  std::uint64_t strays() const { return strays_; }
+
+ private:
+  using Place = std::list<Traffic>::iterator;
+  struct Hash {
+    using is_avalanching = std::true_type;
+    std::size_t operator()(const Endpoints& ends) const;
+  };
+
+  void share_ports(Traffic& fragment);
+  Place find(const Endpoints& ends);
+  bool is_idle(const Traffic& flow, double time) const;
+  void end(Place flow, std::vector<Traffic>& ended);
+
+  FlowOptions options_;
+  /// The one that has been silent longest comes first.
+  std::list<Traffic> open_;
+  boost::unordered_flat_map<Endpoints, Place, Hash> places_;
+  /// Recent first fragments, placed by a hash.
+  std::vector<Traffic> first_fragments_;
+  std::uint64_t crowded_out_ = 0;
+  std::uint64_t strays_ = 0;
+};
+
+}  // namespace densketch::input
