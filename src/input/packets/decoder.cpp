@@ -1,6 +1,8 @@
 #include "input/packets/decoder.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 #include <optional>
 
@@ -142,12 +144,15 @@ Bytes ip_within(Bytes bytes, std::size_t type_at, std::size_t payload_at) {
   return {};
 }
 
-/// The address family comes first, in either byte order. Each system has its own number for IPv6.
+/// The address family comes first, in either byte order. Each system has its own number for IPv6,
+/// and some write an EtherType instead.
 Bytes ip_on_loopback(Bytes bytes) {
+  constexpr auto families = std::to_array<std::uint16_t>({2, 10, 23, 24, 28, 30, ipv4, ipv6});
   if (bytes.size() < 4) return {};
-  const int family = byte_at(bytes, 0) | byte_at(bytes, 3);
-  const bool is_ip =
-      family == 2 || family == 10 || family == 23 || family == 24 || family == 28 || family == 30;
+  const auto family = static_cast<std::uint16_t>(word_at(bytes, 0) | word_at(bytes, 2));
+  const bool is_ip = std::ranges::any_of(families, [&](std::uint16_t known) {
+    return known == family || known == std::rotl(family, 8);
+  });
   return is_ip ? after(bytes, 4) : Bytes();
 }
 
