@@ -145,15 +145,16 @@ Bytes ip_within(Bytes bytes, std::size_t type_at, std::size_t payload_at) {
 }
 
 /// The address family comes first, in either byte order. Each system has its own number for IPv6,
-/// and some write an EtherType instead.
+/// and some write an EtherType instead, alone or in Cisco's HDLC header.
 Bytes ip_on_loopback(Bytes bytes) {
   constexpr auto families = std::to_array<std::uint16_t>({2, 10, 23, 24, 28, 30, ipv4, ipv6});
   if (bytes.size() < 4) return {};
-  const auto family = static_cast<std::uint16_t>(word_at(bytes, 0) | word_at(bytes, 2));
-  const bool is_ip = std::ranges::any_of(families, [&](std::uint16_t known) {
-    return known == family || known == std::rotl(family, 8);
-  });
-  return is_ip ? after(bytes, 4) : Bytes();
+  const auto is_ip_at = [&](std::size_t at) {
+    const std::uint16_t word = word_at(bytes, at);
+    return std::ranges::count(families, word) + std::ranges::count(families, std::rotl(word, 8)) >
+           0;
+  };
+  return is_ip_at(0) || is_ip_at(2) ? after(bytes, 4) : Bytes();
 }
 
 std::optional<Bytes> ip_on(Link link, Bytes bytes) {
