@@ -27,14 +27,11 @@ struct Settings {
 
 std::vector<ColumnSpec> column_specs(const input::Table& table, const Settings& settings) {
   std::vector<std::string> names;
-  std::vector<ColumnSpec> specs;
-  for (const input::Field& column : table.columns()) {
-    names.push_back(column.name);
-    specs.push_back({.name = table.has_names() ? column.name : ""});
-  }
+  std::vector<ColumnSpec> specs = specs_of(table);
+  for (const input::Field& column : table.columns()) names.push_back(column.name);
   for (const std::string& text : settings.bounds) {
     const auto [column, value] = parse_assignment(text, names);
-    specs[column].bounds = parse_interval(value);
+    specs[column].bounds = parse_interval(value, specs[column].notation);
   }
   for (const std::string& text : settings.steps) {
     const auto [column, value] = parse_assignment(text, names);

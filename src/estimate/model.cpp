@@ -129,7 +129,7 @@ double Model::probability(std::span<const Condition> conditions) const {
   }
   if (limiting <= 1 || least <= 0) return std::max(least, 0.0);
   double mass = 0;
-  with_proper_law([&](const auto& law, Bases bases) { law.masses(bases, edges, &mass); });
+  integrals(edges, &mass);
   // The law is coarser than the marginals, and must not contradict them.
   return std::clamp(mass, 0.0, least);
 }
@@ -144,12 +144,16 @@ void Model::masses(const Axes& edges, double* out) const {
     }
   }
   if (rank() > 1) {
-    with_proper_law([&](const auto& law, Bases bases) { law.masses(bases, cuts, out); });
+    integrals(cuts, out);
     return;
   }
   for (std::size_t i = 0; i + 1 < cuts[0].size(); ++i) {
     out[i] = std::max(0.0, cuts[0][i + 1] - cuts[0][i]);
   }
+}
+
+void Model::integrals(const Axes& edges, double* out) const {
+  with_proper_law([&](const auto& law, Bases bases) { law.masses(bases, edges, out); });
 }
 
 Model Model::marginal(std::span<const std::size_t> columns) const {

@@ -54,6 +54,8 @@ class Model {
   /// Conditions are in order of column, at most one for each.
   double probability(std::span<const Condition> conditions) const;
   void masses(const Axes& edges, double* out) const;
+  /// The same on the law's continuous scale: nothing is folded, and an atom is its box.
+  void integrals(const Axes& edges, double* out) const;
   Model marginal(std::span<const std::size_t> columns) const;
   Model conditional(std::span<const Condition> conditions) const;
 
