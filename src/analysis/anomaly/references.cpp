@@ -17,6 +17,8 @@ namespace {
 
 /// Up to this many columns, every set of gaps has a reference.
 constexpr std::size_t few_columns = 4;
+/// Up to this many, so has each single gap.
+constexpr std::size_t some_columns = 32;
 /// So have the commonest sets among the rows, if each is in this share of them.
 constexpr std::size_t most_common_sets = 16;
 constexpr double least_common_share = 0.01;
@@ -65,6 +67,9 @@ std::set<Gaps> sets_to_serve(const RowsByGaps& found, std::size_t rows, std::siz
       if ((bits >> j & 1) != 0) gaps.push_back(j);
     }
     sets.insert(gaps);
+  }
+  for (std::size_t j = 0; width > few_columns && width <= some_columns && j < width; ++j) {
+    sets.insert(Gaps{j});
   }
   return sets;
 }

@@ -24,7 +24,7 @@ struct Reference {
 };
 
 /// References from the rows that were fitted, with values hidden: for the commonest sets of gaps,
-/// for every set if the columns are few, and otherwise for a range of counts. There is always one.
+/// for as many others as the width allows, and for a range of counts. There is always one.
 std::vector<Reference> make_references(const Yardstick& yardstick, const Rows& rows,
                                        const Shares& shares, std::uint64_t seed);
 

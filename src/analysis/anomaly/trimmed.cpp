@@ -19,12 +19,14 @@ constexpr std::size_t most_components = 4;
 constexpr std::size_t rows_per_column = 5;
 /// Scoring a row costs about this many multiplications, at most, unless one component needs more.
 constexpr std::size_t most_products = 8192;
-constexpr std::size_t iterations = 8;
+/// Only the last iteration needs all the rows.
+constexpr std::size_t rough_iterations = 8;
+constexpr std::size_t rough_rows = 2048;
 constexpr std::size_t power_iterations = 16;
 /// The share of the weight that each iteration leaves out, chosen afresh.
 constexpr double trimmed_share = 0.28;
 /// A lighter component may be a crowd of anomalies, and is dropped.
-constexpr double least_weight = 0.1;
+constexpr double least_weight = 0.08;
 /// Added to each variance, where a column's is about 1. Few rows a column add more.
 constexpr double least_ridge = 0.03;
 /// A sparse column is constant in most components, and its other values are not as odd as that.
@@ -149,12 +151,17 @@ TrimmedMixture fit_trimmed(const Rows& rows, std::span<const ColumnModel> column
 
   std::vector<std::vector<double>> expected;
   double least_log = 0;
-  for (std::size_t i = 0; i < iterations; ++i) {
-    const Gaussians gaussians = widened(pruned(std::move(components)), ridges, points.units()[0].scale);
-    expected = expectations(points, gaussians);
-    least_log = Ranking(expected[0], rows.weights).quantile(trimmed_share);
-    components = em_step(points, gaussians, options, least_log).components;
+  const auto iterate = [&](const StandardRows& on, std::span<const double> weights) {
+    const Gaussians gaussians = widened(pruned(std::move(components)), ridges, on.units()[0].scale);
+    expected = expectations(on, gaussians);
+    least_log = Ranking(expected[0], weights).quantile(trimmed_share);
+    components = em_step(on, gaussians, options, least_log).components;
+  };
+  const StandardRows few = points.sample(std::min(rough_rows, rows.size()), Random(0, 0));
+  for (std::size_t i = 0; i < rough_iterations; ++i) {
+    few.size() < points.size() ? iterate(few, {}) : iterate(points, rows.weights);
   }
+  iterate(points, rows.weights);
 
   std::vector<std::vector<double>> shares;
   std::vector<Gaussian> kept;
