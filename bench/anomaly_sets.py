@@ -65,7 +65,7 @@ def others() -> Iterator[Labelled]:
 def held_back() -> Iterator[Labelled]:
     """Tables that had no say in any constant."""
     yield from_mlbench("Glass", [3, 4])
-    yield from_mlbench("LetterRecognition", [25])
+    yield from_mlbench("Vowel", [0], 0.05)
     yield from_mlbench("Vehicle", [3], 0.05)
     yield from_mlbench("Sonar", [1], 0.1)
     yield from_mlbench("DNA", [0], 0.05)

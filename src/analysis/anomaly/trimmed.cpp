@@ -147,7 +147,8 @@ TrimmedMixture fit_trimmed(const Rows& rows, std::span<const ColumnModel> column
   std::vector<double> ridges;
   for (const ColumnModel& column : columns) ridges.push_back(column.is_sparse ? sparse_ridge : 0);
   const Gaussian whole = clusters_round(points, {points.row(0)}, options)[0];
-  std::vector<Gaussian> components = clusters_round(points, slice_centres(rows, points.units(), main_axis(whole), count), options);
+  std::vector<Gaussian> components =
+      clusters_round(points, slice_centres(rows, points.units(), main_axis(whole), count), options);
 
   std::vector<std::vector<double>> expected;
   double least_log = 0;
