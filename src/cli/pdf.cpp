@@ -1,16 +1,13 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <memory>
 
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/model_file.h"
+#include "cli/model_table.h"
 #include "cli/options.h"
 #include "cli/summary.h"
 #include "cli/table_output.h"
-#include "input/table.h"
-#include "input/text.h"
 
 namespace densketch::cli {
 namespace {
@@ -36,19 +33,9 @@ std::vector<input::Field> output_fields(const Sketch& sketch, const Settings& se
 }
 
 void write_points(const Sketch& sketch, const Density& density, const Settings& settings) {
-  input::Request request = settings.request;
-  if (request.columns.empty() && !sketch.columns().front().name.empty()) {
-    request.columns = column_names(sketch);
-  }
-  input::Table table(settings.inputs, request);
-  if (table.columns().size() != density.columns()) {
-    throw Error(input::about(
-        settings.inputs.front(),
-        fmt::format("gives {} and the model has {}; choose them with -c",
-                    input::counted(table.columns().size(), "column"), density.columns())));
-  }
-  std::vector<input::Field> fields = output_fields(sketch, settings);
-  for (std::size_t i = 0; i < density.columns(); ++i) fields[i].kind = table.columns()[i].kind;
+  ModelTable table(sketch, settings.inputs, settings.request);
+  std::vector<input::Field> fields = table.fields();
+  fields.push_back(output_fields(sketch, settings).back());
 
   TableOutput output(settings.destination, fields);
   std::vector<double> values;

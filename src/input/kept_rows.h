@@ -23,11 +23,13 @@ struct Origin {
   std::vector<Field> respelled = {};
 };
 
-/// Consecutive rows of a file, not yet parsed.
+/// Consecutive rows of a file, which are parsed only as far as the purpose needs.
 struct PassingRows {
   std::shared_ptr<const Origin> origin;
   std::size_t count;
   Keep keep;
+  /// The table's chosen columns, if each row is owed an answer.
+  std::vector<std::vector<double>> numbers = {};
 };
 
 /// Some rows of a table, with all their columns. Nothing is parsed until it is asked for.

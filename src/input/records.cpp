@@ -19,7 +19,14 @@ bool has_views(const arrow::DataType& type) {
                              [](const auto& field) { return has_views(*field->type()); });
 }
 
-std::shared_ptr<arrow::Array> take(const arrow::Array& array, std::span<const std::size_t> rows) {
+const arrow::LargeBinaryArray& texts_of(const Records& records) {
+  return static_cast<const arrow::LargeBinaryArray&>(*records->columns().front());
+}
+
+}  // namespace
+
+std::shared_ptr<arrow::Array> take_from(const arrow::Array& array,
+                                        std::span<const std::size_t> rows) {
   // Taking views would keep alive all that they look into.
   if (has_views(*array.type())) {
     const auto builder = checked(arrow::MakeBuilderExactIndex(array.type(), memory_pool()));
@@ -35,16 +42,10 @@ std::shared_ptr<arrow::Array> take(const arrow::Array& array, std::span<const st
       arrow::compute::Take(array, indices, arrow::compute::TakeOptions::Defaults(), &context));
 }
 
-const arrow::LargeBinaryArray& texts_of(const Records& records) {
-  return static_cast<const arrow::LargeBinaryArray&>(*records->columns().front());
-}
-
-}  // namespace
-
 Records take(const Records& records, std::span<const std::size_t> rows) {
   arrow::ArrayVector arrays;
   arrays.reserve(records->columns().size());
-  for (const auto& array : records->columns()) arrays.push_back(take(*array, rows));
+  for (const auto& array : records->columns()) arrays.push_back(take_from(*array, rows));
   return arrow::RecordBatch::Make(records->schema(), std::ssize(rows), arrays);
 }
 

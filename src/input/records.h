@@ -7,8 +7,9 @@
 #include <vector>
 
 namespace arrow {
+class Array;
 class RecordBatch;
-}
+}  // namespace arrow
 
 namespace densketch::input {
 
@@ -18,6 +19,8 @@ using Records = std::shared_ptr<arrow::RecordBatch>;
 
 /// Copies some rows, so that the memory of the rest can go.
 Records take(const Records& records, std::span<const std::size_t> rows);
+std::shared_ptr<arrow::Array> take_from(const arrow::Array& array,
+                                        std::span<const std::size_t> rows);
 Records concatenate(const std::vector<Records>& parts);
 
 Records records_of_text(const std::vector<std::string_view>& rows);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <utility>
 
 #include "densketch/error.h"
@@ -77,6 +79,43 @@ std::vector<std::size_t> past_broken(const Chunk& chunk, std::span<const std::si
   return shifted;
 }
 
+std::vector<std::size_t> first_rows(std::size_t count) {
+  std::vector<std::size_t> rows(count);
+  std::iota(rows.begin(), rows.end(), std::size_t{0});
+  return rows;
+}
+
+/// A scan of whole rows, whose chunks have these fields as well.
+Scan with_fields(Scan scan, const Origin& origin) {
+  return [scan = std::move(scan), &origin] {
+    std::optional<Task> task = scan();
+    if (!task) return task;
+    task->decode = [decode = std::move(task->decode), &origin] {
+      Chunk chunk = decode();
+      if (chunk.rows == 0 || chunk.fatal) return chunk;
+      Chunk parsed = origin.unpacker.decode(chunk.keep(first_rows(chunk.rows)), origin.fields);
+      chunk.columns = std::move(parsed.columns);
+      chunk.fatal = std::move(parsed.fatal);
+      chunk.owner = std::make_shared<std::array<std::shared_ptr<const void>, 2>>(
+          std::array{chunk.owner, parsed.owner});
+      return chunk;
+    };
+    return task;
+  };
+}
+
+/// The numbers of a chunk's unbroken rows.
+std::vector<std::vector<double>> numbers_of(const Chunk& chunk) {
+  std::vector<std::vector<double>> columns;
+  if (chunk.columns.empty()) return columns;
+  const auto rows = past_broken(chunk, first_rows(chunk.rows - chunk.broken.size()));
+  for (const RawColumn& column : chunk.columns) {
+    std::ranges::transform(rows, columns.emplace_back(rows.size()).begin(),
+                           [&](std::size_t row) { return column.numbers[row]; });
+  }
+  return columns;
+}
+
 }  // namespace
 
 void check_width(std::size_t columns) {
@@ -148,9 +187,13 @@ void TableFile::read_whole(const std::vector<Field>& fields, std::optional<std::
                            const std::string& /*warning*/) {
     if (chunk.rows == 0) return;
     const auto keep = [&](auto rows) { return chunk.keep(past_broken(chunk, rows)); };
-    consume({origin, chunk.rows - chunk.broken.size(), keep}, progress);
+    consume({origin, chunk.rows - chunk.broken.size(), keep, numbers_of(chunk)}, progress);
   };
-  read_chunks([&] { return reader_->scan_whole(); }, {}, pass_on);
+  if (request_.purpose == Purpose::answer) {
+    read_chunks([&] { return with_fields(reader_->scan_whole(), *origin); }, fields, pass_on);
+  } else {
+    read_chunks([&] { return reader_->scan_whole(); }, {}, pass_on);
+  }
 }
 
 void TableFile::read_chunks(const std::function<Scan()>& start, const std::vector<Field>& fields,

@@ -9,6 +9,7 @@
 
 #include "input/arrow_support.h"
 #include "input/cell.h"
+#include "input/records.h"
 #include "input/text.h"
 
 namespace densketch::input {
@@ -95,6 +96,19 @@ WholeTable joined(const std::vector<WholeTable>& tables) {
   table.reserve(names.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
     table.push_back(join_pieces(names[i], pieces[i], tables));
+  }
+  return table;
+}
+
+WholeTable reordered(WholeTable table, std::span<const std::size_t> rows) {
+  for (WholeColumn& column : table) {
+    if (column.array) {
+      column.array = take_from(*column.array, rows);
+      continue;
+    }
+    std::vector<Value> values(rows.size());
+    std::ranges::transform(rows, values.begin(), [&](auto row) { return column.values[row]; });
+    column.values = std::move(values);
   }
   return table;
 }

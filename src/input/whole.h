@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,6 +50,9 @@ WholeColumn column_of_numbers(std::string name, const std::vector<double>& numbe
 
 /// One table below another, with every column that any of them has.
 WholeTable joined(const std::vector<WholeTable>& tables);
+
+/// Those rows, in that order.
+WholeTable reordered(WholeTable table, std::span<const std::size_t> rows);
 
 /// The value that some JSON spells, and the JSON for a value.
 Value from_json(std::string_view json);
