@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <cstring>
 
 namespace densketch {
 
@@ -14,9 +15,9 @@ std::optional<Address> Address::of_number(double number) {
   if (!is_ipv6 && !is_ipv4) return std::nullopt;
   Address address{.size = static_cast<std::uint8_t>(is_ipv6 ? ipv6_size : ipv4_size)};
   auto bits = static_cast<std::uint64_t>(whole);
-  for (std::size_t i = is_ipv6 ? kept_ipv6_size : ipv4_size; i-- > 0; bits >>= 8) {
-    address.bytes[i] = static_cast<std::uint8_t>(bits);
-  }
+  bits <<= 8 * (sizeof bits - (is_ipv6 ? kept_ipv6_size : ipv4_size));
+  bits = __builtin_bswap64(bits);
+  std::memcpy(address.bytes.data(), &bits, sizeof bits);
   return address;
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <string>
 #include <utility>
@@ -26,23 +27,34 @@ bool is_count(double value) {
          value == static_cast<double>(static_cast<std::int64_t>(value));
 }
 
-void append_value(fmt::memory_buffer& text, double value, const Field& column,
-                  std::string_view spelling, const Punctuation& punctuation) {
-  const Kind kind = column.kind;
-  if (punctuation.json ? !std::isfinite(value) : std::isnan(value)) {
-    text.append(punctuation.missing);
-  } else if (!column.labels.empty()) {
-    text.append(column.labels[static_cast<std::size_t>(value)]);
-  } else if (kind == Kind::number && is_count(value)) {
+/// Enough for a number, a time or an address, in quotes.
+constexpr std::size_t longest_value = 64;
+
+/// Most pieces are a character or two, for which a call to `memcpy` is slow.
+char* put(char* at, std::string_view text) {
+  if (text.size() != 1) return std::ranges::copy(text, at).out;
+  *at = text.front();
+  return at + 1;
+}
+
+char* put_value(char* at, double value, const Field& column, std::string_view spelling,
+                const Punctuation& punctuation) {
+  if (punctuation.json ? !std::isfinite(value) : std::isnan(value))
+    return put(at, punctuation.missing);
+  if (!column.labels.empty()) return put(at, column.labels[static_cast<std::size_t>(value)]);
+  if (column.kind == Kind::number) {
     // The same digits, in a third of the time.
-    fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), static_cast<std::int64_t>(value));
-  } else if (kind == Kind::number) {
-    fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), value);
-  } else {
-    if (punctuation.json) text.push_back('"');
-    spelling.empty() ? text.append(spell(value, notation_of(kind))) : text.append(spelling);
-    if (punctuation.json) text.push_back('"');
+    if (is_count(value))
+      return std::to_chars(at, at + longest_value, static_cast<std::uint64_t>(value)).ptr;
+    fmt::basic_memory_buffer<char, longest_value> digits;
+    fmt::format_to(fmt::appender(digits), FMT_COMPILE("{}"), value);
+    return put(at, {digits.data(), digits.size()});
   }
+  if (punctuation.json) *at++ = '"';
+  at = spelling.empty() ? put(at, spell(value, notation_of(column.kind)))
+                        : put(at, spelling.substr(0, longest_value - 2));
+  if (punctuation.json) *at++ = '"';
+  return at;
 }
 
 struct TextEncoder {
@@ -54,27 +66,40 @@ struct TextEncoder {
 
   void write(const input::Rows& batch) {
     const std::size_t rows = slice_cells / columns.size() + 1;
+    const std::size_t room = rows * longest_row();
     slices.resize((batch.rows + rows - 1) / rows);
     for_each_task(slices.size(), [&](std::size_t i) {
-      slices[i].clear();
+      slices[i].resize(room);
+      char* at = slices[i].data();
       for (std::size_t row = i * rows; row < std::min(batch.rows, (i + 1) * rows); ++row) {
-        append_row(slices[i], batch, row);
+        at = put_row(at, batch, row);
       }
+      slices[i].resize(static_cast<std::size_t>(at - slices[i].data()));
     });
     write_header();
     for (const fmt::memory_buffer& text : slices) sink({text.data(), text.size()});
   }
 
+  std::size_t longest_row() const {
+    std::size_t size = punctuation.after_row.size();
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      std::size_t longest = longest_value;
+      for (const std::string& label : columns[i].labels) longest = std::max(longest, label.size());
+      size += punctuation.before_cell[i].size() + longest;
+    }
+    return size;
+  }
+
   /// It waits for the first rows, so that input which fails at once leaves no output.
   void write_header() { sink(std::exchange(punctuation.header, {})); }
 
-  void append_row(fmt::memory_buffer& text, const input::Rows& batch, std::size_t row) const {
+  char* put_row(char* at, const input::Rows& batch, std::size_t row) const {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const double value = static_cast<const double*>(batch.columns[i].data)[row];
-      text.append(punctuation.before_cell[i]);
-      append_value(text, value, columns[i], batch.spelling(i, row), punctuation);
+      at = put(at, punctuation.before_cell[i]);
+      at = put_value(at, value, columns[i], batch.spelling(i, row), punctuation);
     }
-    text.append(punctuation.after_row);
+    return put(at, punctuation.after_row);
   }
 };
 

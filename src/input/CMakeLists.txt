@@ -9,6 +9,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(densketch_input STATIC ${sources})
 target_include_directories(densketch_input PUBLIC ..)
 target_include_directories(densketch_input SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+# Position-independent code is otherwise kept from inlining its own functions.
+target_compile_options(densketch_input PRIVATE -fno-semantic-interposition)
 target_link_libraries(densketch_input
   PUBLIC densketch fmt::fmt
   PRIVATE Arrow::arrow_shared Parquet::parquet_shared nlohmann_json::nlohmann_json TBB::tbb

@@ -1,13 +1,7 @@
-"""Packets and captures built byte by byte, and tshark's reading of them."""
+"""Packets and captures built byte by byte."""
 
-import io
 import ipaddress
-import shutil
 import struct
-import subprocess
-
-import pandas as pd
-import pytest
 
 START = 1_700_000_000
 TCP, UDP = 6, 17
@@ -74,50 +68,38 @@ def pcapng(order="<"):
     )
 
 
-def seconds(times):
-    return (pd.to_datetime(times, format="ISO8601") - pd.Timestamp(0)).dt.total_seconds()
-
-
-def wireshark(*command):
-    if not shutil.which(command[0]):
-        pytest.skip(f"{command[0]} is not installed")
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-
-
-def merged(paths):
-    """One file, since tshark takes long to start."""
-    wireshark("mergecap", "-aw", "all.pcapng", *paths)
-    return "all.pcapng"
-
-
-def tshark(path):
-    """The program's columns, from each packet's outermost headers."""
-    command = ["tshark", "-nr", path, "-o", "ip.defragment:FALSE", "-o", "ipv6.defragment:FALSE"]
-    # Or it would find the ports of the packet that an ICMP error quotes.
-    command += ["--disable-protocol", "icmp", "--disable-protocol", "icmpv6"]
-    nexts = [f"ipv6{part}.nxt" for part in ["", ".hopopts", ".routing", ".fraghdr", ".dstopts"]]
-    fields = ["frame.time_epoch", "frame.len", "ip.proto", "ip.ttl", "ipv6.hlim", "tcp.flags"]
-    fields += [*nexts, "ah.next_header"]
-    fields += [f"{ip}.{end}" for ip in ["ip", "ipv6"] for end in ["src", "dst"]]
-    fields += [f"{kind}.{end}port" for kind in ["tcp", "udp", "sctp"] for end in ["src", "dst"]]
-    command += ["-Tfields", "-Eoccurrence=f", *(f"-e{field}" for field in fields)]
-    seen = pd.read_csv(io.StringIO(wireshark(*command)), sep="\t", names=fields, dtype=object)
-
-    def first(*names):
-        return seen[list(names)].bfill(axis=1).iloc[:, 0]
-
-    seen = seen.mask(seen.isin(["0", "43", "44", "51", "60"]) & seen.columns.str.contains("nx|ah"))
-    columns = {
-        "time": seen["frame.time_epoch"],
-        "bytes": seen["frame.len"],
-        "protocol": first("ip.proto", *nexts, "ah.next_header"),
-        "ttl": first("ip.ttl", "ipv6.hlim"),
-        "tcp_flags": seen["tcp.flags"].map(lambda text: int(text, 16), na_action="ignore"),
-    }
-    for end in ["src", "dst"]:
-        addresses = columns[f"{end}_ip"] = first(f"ip.{end}", f"ipv6.{end}")
-        columns[f"{end}_port"] = first(f"tcp.{end}port", f"udp.{end}port", f"sctp.{end}port")
-        octets = addresses.map(packed, na_action="ignore")
-        columns[f"{end}_host"] = octets.map(lambda b: int.from_bytes(b[-2:]), na_action="ignore")
-        columns[f"{end}_net"] = octets.map(lambda b: int.from_bytes(b[:2]), na_action="ignore")
-    return pd.DataFrame(columns)
+V4, V6 = ipv4(TCP, tcp()), ipv6(UDP, udp())
+EXTENSIONS = bytes([60, 0, 1, 4, 0, 0, 0, 0, 51, 1, 1, 12, *bytes(12), TCP, 2, *bytes(14)])
+IP_PACKETS = [
+    V4,
+    V6,
+    ipv4(TCP, tcp(0, 65_535, flags=0x1C0), options=bytes([1] * 8)),
+    ipv4(1, bytes([3, 3, *bytes(6)]) + V4),
+    ipv4(132, udp()),
+    ipv4(UDP, udp(), fragment=0x2000),
+    ipv4(UDP, udp(), fragment=2),
+    ipv4(UDP, b"") + bytes([9] * 20),
+    ipv6(0, EXTENSIONS + tcp()),
+    ipv6(44, struct.pack("!BxHI", UDP, 1, 5) + udp()),
+    ipv6(44, struct.pack("!BxHI", UDP, 16, 5) + udp()),
+    ipv6(59, b""),
+]
+LINKS = {
+    1: [
+        ethernet(0x0800, V4),
+        ethernet(0x86DD, V6),
+        ethernet(0x0806, bytes(28)),
+        ethernet(0x88A8, bytes.fromhex("0001 8100 0002 86dd") + V6),
+        ethernet(0x8847, bytes.fromhex("00010040 00020140") + V4),
+        ethernet(0x8864, bytes.fromhex("1100 0001 002a 0021") + V4),
+        ethernet(48, bytes.fromhex("aaaa03 000000 0800") + V4),
+        bytes(5),
+    ],
+    0: [struct.pack("<I", 2) + V4, struct.pack(">I", 30) + V6, struct.pack("<I", 0x0800) + V4],
+    101: IP_PACKETS,
+    108: [struct.pack(">I", 2) + V4],
+    113: [bytes.fromhex("0000 0001 0006") + bytes(8) + bytes.fromhex("8100 0001 0800") + V4],
+    228: [V4],
+    229: [V6],
+    276: [bytes.fromhex("86dd 0000 00000001 0001 00 06") + bytes(8) + V6],
+}

@@ -58,3 +58,7 @@ def assert_table(actual, expected):
 
 def normal_frame(rows, seed=0):
     return pd.DataFrame(np.random.default_rng(seed).normal(size=(rows, 2)), columns=["x", "y"])
+
+
+def seconds(times):
+    return (pd.to_datetime(times, format="ISO8601") - pd.Timestamp(0)).dt.total_seconds()

@@ -4,8 +4,8 @@ import struct
 
 import numpy as np
 import pytest
-from captures import START, TCP, UDP, ethernet, ipv4, ipv6, pcap, seconds, tcp, udp
-from program import parse, run, shared, table, write
+from captures import START, TCP, UDP, ethernet, ipv4, ipv6, pcap, tcp, udp
+from program import parse, run, seconds, shared, table, write
 
 ENDS = ["src_ip", "src_port", "dst_ip", "dst_port", "protocol"]
 COLUMNS = ["time", "duration", "src_ip", "dst_ip", "src_port", "dst_port", "packets", "bytes"]

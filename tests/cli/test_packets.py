@@ -1,64 +1,14 @@
 """Captures, against tshark."""
 
 import gzip
-import struct
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from captures import (
-    START,
-    TCP,
-    UDP,
-    ethernet,
-    ipv4,
-    ipv6,
-    merged,
-    pcap,
-    pcapng,
-    seconds,
-    tcp,
-    tshark,
-    udp,
-)
-from program import refusal, run, shared, summary, table, write
-
-V4, V6 = ipv4(TCP, tcp()), ipv6(UDP, udp())
-EXTENSIONS = bytes([60, 0, 1, 4, 0, 0, 0, 0, 51, 1, 1, 12, *bytes(12), TCP, 2, *bytes(14)])
-IP_PACKETS = [
-    V4,
-    V6,
-    ipv4(TCP, tcp(0, 65_535, flags=0x1C0), options=bytes([1] * 8)),
-    ipv4(1, bytes([3, 3, *bytes(6)]) + V4),
-    ipv4(132, udp()),
-    ipv4(UDP, udp(), fragment=0x2000),
-    ipv4(UDP, udp(), fragment=2),
-    ipv4(UDP, b"") + bytes([9] * 20),
-    ipv6(0, EXTENSIONS + tcp()),
-    ipv6(44, struct.pack("!BxHI", UDP, 1, 5) + udp()),
-    ipv6(44, struct.pack("!BxHI", UDP, 16, 5) + udp()),
-    ipv6(59, b""),
-]
-LINKS = {
-    1: [
-        ethernet(0x0800, V4),
-        ethernet(0x86DD, V6),
-        ethernet(0x0806, bytes(28)),
-        ethernet(0x88A8, bytes.fromhex("0001 8100 0002 86dd") + V6),
-        ethernet(0x8847, bytes.fromhex("00010040 00020140") + V4),
-        ethernet(0x8864, bytes.fromhex("1100 0001 002a 0021") + V4),
-        ethernet(48, bytes.fromhex("aaaa03 000000 0800") + V4),
-        bytes(5),
-    ],
-    0: [struct.pack("<I", 2) + V4, struct.pack(">I", 30) + V6, struct.pack("<I", 0x0800) + V4],
-    101: IP_PACKETS,
-    108: [struct.pack(">I", 2) + V4],
-    113: [bytes.fromhex("0000 0001 0006") + bytes(8) + bytes.fromhex("8100 0001 0800") + V4],
-    228: [V4],
-    229: [V6],
-    276: [bytes.fromhex("86dd 0000 00000001 0001 00 06") + bytes(8) + V6],
-}
+from captures import IP_PACKETS, LINKS, START, UDP, V4, V6, ipv4, pcap, pcapng, udp
+from program import refusal, run, seconds, shared, summary, table, write
+from wireshark import merged, tshark
 
 
 def assert_agrees_with_tshark(ours, path):

@@ -10,7 +10,7 @@ namespace densketch::input {
 namespace {
 
 /// The fragments of a datagram follow closely on each other, so few need remembering.
-constexpr std::size_t remembered_fragments = 4096;
+constexpr std::size_t remembered_fragments = 1024;
 
 Endpoints reversed(Endpoints ends) {
   std::swap(ends.source, ends.destination);
@@ -29,9 +29,6 @@ std::size_t FlowTable::Hash::operator()(const Endpoints& ends) const {
   static_assert(std::has_unique_object_representations_v<Endpoints>);
   return XXH3_64bits(&ends, sizeof ends);
 }
-
-FlowTable::FlowTable(const FlowOptions& options)
-    : options_(options), first_fragments_(remembered_fragments) {}
 
 void FlowTable::add(Traffic packet, std::vector<Traffic>& ended) {
   expire(packet.time, ended);
@@ -66,6 +63,7 @@ void FlowTable::add(Traffic packet, std::vector<Traffic>& ended) {
 
 /// Only a datagram's first fragment has its ports.
 void FlowTable::share_ports(Traffic& fragment) {
+  first_fragments_.resize(remembered_fragments);
   const Endpoints hosts = without_ports(fragment.ends);
   Traffic& first = first_fragments_[(Hash()(hosts) + fragment.fragment_id) % remembered_fragments];
   if (fragment.fragment == Fragment::first) first = fragment;

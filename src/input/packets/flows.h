@@ -13,7 +13,7 @@ namespace densketch::input {
 /// Gathers packets into flows, in bounded memory. Each member appends the flows that it ends.
 class FlowTable {
  public:
-  explicit FlowTable(const FlowOptions& options);
+  explicit FlowTable(const FlowOptions& options) : options_(options) {}
 
   void add(Traffic packet, std::vector<Traffic>& ended);
   /// Ends the flows that are idle at this time.

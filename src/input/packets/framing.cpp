@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <boost/endian/conversion.hpp>
 #include <cstring>
 #include <limits>
 
@@ -38,19 +38,20 @@ constexpr std::size_t most_interfaces = 65'536;
 
 enum OptionCode : std::uint8_t { end_of_options = 0, time_resolution = 9, time_offset = 14 };
 
+[[noreturn]] void refuse(const char* fault) {
+  throw Error(std::string("the capture is damaged: ") + fault);
+}
+
 void require(bool condition, const char* fault) {
-  if (!condition) [[unlikely]] {
-    throw Error(std::string("the capture is damaged: ") + fault);
-  }
+  if (!condition) refuse(fault);
 }
 
 template <class Number>
 Number load(Bytes bytes, std::size_t at, bool is_swapped = false) {
   require(at + sizeof(Number) <= bytes.size(), "a block is too short for its type");
-  std::array<char, sizeof(Number)> raw{};
-  std::memcpy(raw.data(), &bytes[at], raw.size());
-  if (is_swapped) std::ranges::reverse(raw);
-  return std::bit_cast<Number>(raw);
+  Number number = 0;
+  std::memcpy(&number, &bytes[at], sizeof number);
+  return is_swapped ? boost::endian::endian_reverse(number) : number;
 }
 
 const PcapKind* pcap_kind(Bytes bytes) {

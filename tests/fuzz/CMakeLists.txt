@@ -1,0 +1,42 @@
+# A project of its own, since libFuzzer needs Clang. The script `run` builds it.
+cmake_minimum_required(VERSION 3.25)
+project(densketch_fuzz LANGUAGES CXX)
+
+set(PRODUCT "" CACHE PATH "An ordinary build, whose libraries supply what is not instrumented")
+option(THOROUGH "Instrument all the sources, and not only the parsers")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+foreach(package IN ITEMS Arrow Parquet Eigen3 fmt hwy nlohmann_json TBB)
+  find_package(${package} REQUIRED)
+endforeach()
+find_library(PCAP_LIBRARY pcap REQUIRED)
+
+set(src ${PROJECT_SOURCE_DIR}/../../src)
+set(parsers
+  api/sketch_file store/container
+  input/packets/decoder input/packets/flows input/packets/framing
+  input/addresses input/cell input/csv_dialect input/csv_footer input/csv_header input/csv_layout
+  input/csv_plain input/times)
+if(THOROUGH)
+  set(parsers base/* store/* summary/* estimate/* analysis/* api/* input/*)
+endif()
+list(TRANSFORM parsers REPLACE "(.+)" "${src}/\\1.cpp")
+foreach(pattern IN LISTS parsers)
+  if(pattern MATCHES "\\*")
+    file(GLOB_RECURSE pattern CONFIGURE_DEPENDS ${pattern})
+  endif()
+  list(APPEND sources ${pattern})
+endforeach()
+
+add_executable(fuzzer fuzzer.cpp ${sources}
+  ${src}/cli/capture_options.cpp ${src}/cli/notation.cpp ${src}/cli/options.cpp)
+target_include_directories(fuzzer PRIVATE ${src} ${src}/../include)
+target_compile_definitions(fuzzer PRIVATE _GLIBCXX_ASSERTIONS HWY_COMPILE_ONLY_STATIC)
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
+target_compile_options(fuzzer PRIVATE ${sanitizers} -gline-tables-only $<IF:$<BOOL:${THOROUGH}>,-O1,-O0>)
+target_link_options(fuzzer PRIVATE ${sanitizers})
+target_link_libraries(fuzzer PRIVATE
+  ${PRODUCT}/src/input/libdensketch_input.a ${PRODUCT}/src/libdensketch.a
+  Arrow::arrow_shared Parquet::parquet_shared Eigen3::Eigen fmt::fmt hwy::hwy hwy::hwy_contrib
+  nlohmann_json::nlohmann_json TBB::tbb ${PCAP_LIBRARY})

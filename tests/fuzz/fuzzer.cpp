@@ -1,0 +1,147 @@
+// One program for every parser, since each would take seconds to link. FUZZ names the one to run.
+// A parser may throw `Error`. Anything else that goes wrong is a fault.
+
+#define XXH_INLINE_ALL
+#include <sys/mman.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <cassert>
+#include <cmath>
+#include <cstring>
+#include <map>
+
+#include "base/threads.h"
+#include "cli/options.h"
+#include "densketch/sketch.h"
+#include "input/csv_footer.h"
+#include "input/csv_layout.h"
+#include "input/csv_plain.h"
+#include "input/packets/flows.h"
+#include "input/packets/framing.h"
+#include "input/table.h"
+#include "input/text.h"
+
+namespace {
+
+using namespace densketch;
+
+void unless_refused(const auto& work) {
+  try {
+    work();
+  } catch (const Error&) {
+  }
+}
+
+/// Gives the file its right size and checksum, or no change would get past them.
+std::string sealed(std::string bytes) {
+  constexpr std::size_t size_at = 12;
+  const std::uint64_t size = bytes.size();
+  if (size < size_at + 2 * sizeof size) return bytes;
+  std::memcpy(&bytes[size_at], &size, sizeof size);
+  const std::uint64_t checksum = XXH3_64bits(bytes.data(), size - sizeof checksum);
+  std::memcpy(&bytes[size - sizeof checksum], &checksum, sizeof checksum);
+  return bytes;
+}
+
+void fuzz_sketch(std::string_view bytes) {
+  Sketch sketch = Sketch::from_bytes(sealed(std::string(bytes)));
+  const std::size_t width = sketch.info().columns.size();
+  std::vector<double> values(3 * width, 0.25);
+  const Batch rows = Batch::of_rows(values, width);
+  unless_refused([&] {
+    const Density density = sketch.density();
+    std::vector<double> out(rows.rows);
+    density.logpdf(rows, out);
+    density.cdf(0, std::vector{-1e9, 0.0, 1e9}, out);
+    density.quantile(width - 1, std::vector{0.0, 0.5, 1.0}, out);
+    density.axes(2);
+    density.sample(values);
+  });
+  unless_refused([&] { sketch.merge(Sketch(sketch)); });
+  unless_refused([&] { sketch.update(rows); });
+  sketch.to_bytes();
+}
+
+void fuzz_packets(std::string_view bytes) {
+  if (!input::is_capture(bytes)) return;
+  input::Framing framing;
+  input::FlowTable table({.most_open = 4, .is_two_way = bytes.size() % 2 == 0});
+  std::vector<input::Traffic> flows;
+  std::uint64_t packets = 0;
+  for (; const auto frame = framing.next(bytes); ++packets) {
+    // A copy, so that a read past the packet's end is noticed.
+    const std::vector<char> own(frame->bytes.begin(), frame->bytes.end());
+    input::Traffic packet{.time = frame->time, .end = frame->time};
+    input::decode_packet(frame->link, {own.data(), own.size()}, packet);
+    table.add(packet, flows);
+  }
+  assert(framing.wanted() > bytes.size());
+  table.flush(SIZE_MAX, flows);
+  for (const input::Traffic& flow : flows) packets -= flow.packets;
+  assert(packets == table.strays());
+}
+
+/// Where the short cuts take a block, they must split it as Arrow's parser does.
+void fuzz_dialect(std::string_view bytes) {
+  input::shows_layout(bytes);
+  const auto [dialect, layout] = input::find_csv_layout(bytes, std::nullopt);
+  assert(layout.names.size() == dialect.width);
+  for (std::uint64_t line = 1; line < layout.first_line; ++line) input::take_line(bytes);
+  std::string text = std::string(bytes) + '\n';
+  if (dialect.delimiter == ' ') input::squeeze(text);
+  input::cut_footer(text, dialect, /*keep_empty_rows=*/false);
+
+  const std::vector<input::Field> fields = {{.position = dialect.width - 1}};
+  const input::Chunk split = input::split_rows(text, dialect, fields);
+  for (const std::string_view cell : split.columns[0].cells) input::read_cell(cell);
+  if (const auto plain = input::read_plain_rows(text, dialect, fields)) {
+    assert(plain->columns[0].cells == split.columns[0].cells);
+  }
+  if (const auto starts = input::find_plain_rows(text, dialect)) {
+    assert(starts->size() == split.rows + 1 && split.broken.empty());
+  }
+}
+
+/// The whole input layer, for what lies between the parsers, and for JSON Lines and .npy.
+void fuzz_table(std::string_view bytes) {
+  static const int file = ::memfd_create("table", 0);
+  if (::ftruncate(file, 0) != 0 || ::pwrite(file, bytes.data(), bytes.size(), 0) < 0) std::abort();
+  const std::string path = "/proc/self/fd/" + std::to_string(file);
+  unless_refused([&] {
+    input::Table({path}, {.time = "", .text_as_categories = true}).read([](auto&&...) {});
+  });
+  const input::Request request{.purpose = input::Purpose::sample};
+  input::KeptRows kept;
+  input::Table({path}, request).read_whole([&](const input::PassingRows& rows, auto) {
+    if (rows.count > 0) kept.add(rows, std::vector{rows.count - 1}, 0);
+  });
+  if (kept.size() == 0) return;
+  kept.numbers(request);
+  for (const input::WholeColumn& column : kept.whole()) column.to_array();
+}
+
+void fuzz_query(std::string_view text) {
+  unless_refused([&] { assert(cli::parse_length(text).amount > 0); });
+  for (const Notation notation : {Notation::number, Notation::timestamp, Notation::date,
+                                  Notation::time_of_day, Notation::address}) {
+    unless_refused([&] { assert(cli::parse_interval(text, notation).width() > 0); });
+    unless_refused([&] {
+      const double value = cli::parse_value(text, notation);
+      assert(!spell_briefly(value, notation).empty() && !spell(value, notation).empty());
+    });
+  }
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  static const auto fuzz = std::map<std::string, void (*)(std::string_view)>{
+      {"sketch", fuzz_sketch},
+      {"packets", fuzz_packets},
+      {"dialect", fuzz_dialect},
+      {"table", fuzz_table},
+      {"query", fuzz_query}}.at(std::getenv("FUZZ"));
+  unless_refused([&] { with_threads(1, [&] { fuzz({data, size}); }); });
+  return 0;
+}

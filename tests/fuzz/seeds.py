@@ -1,0 +1,71 @@
+"""Writes the inputs that the fuzzers start from, a folder for each, in the current folder."""
+
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "cli"))
+from captures import LINKS, pcap, pcapng
+
+TEXTS = [
+    "x,y\n1,2.5\n3,NA\n-4e2,\n",
+    'Sensor log\r\nsite;temp;flow\r\nA;20,5;1.200,5\r\n"B";n/a;980\r\n;;\r\nTotal;20,5;2\r\n',
+    '"a" "b"\n"1"  2   3\n"2" 4 5\n',
+    "#separator \\x09\n#fields\tts\tip\n1.5\t10.0.0.1\n2.5\tfe80::1\n#close\n",
+    '# t|note\n2024-01-31T13:05:09.5+01:00|"a\n""b"\n1/31/2024 1:05 PM|c\n',
+    "0,1,2\n" + "0.5,1.5,2.5\n" * 10,
+    "clock\n20:20:33.49\n\n09:00\n",
+]
+JSON_LINES = '{"t":"2024-01-31","x":1,"ok":true}\n{"x":"2","n":{"a":[1]},"\\u00b5":null}\n'
+QUERIES = [
+    "1e6",
+    "1.5h",
+    "-1:2.5",
+    "2024-01-31T13:05:09Z..31.12.2024",
+    "09:00:17:30",
+    "10.0.0.0/8",
+    "2001:db8::/32",
+    "x>1e6,ip=10.0.0.0/8,0<=x<5,time!=2024-01-31",
+]
+
+
+def npy():
+    np.save(file := io.BytesIO(), np.arange(6.0).reshape(3, 2))
+    return file.getvalue()
+
+
+def sketches():
+    random = np.random.default_rng(0)
+    for method, columns, rows in [
+        ("wavelet", 1, 40),
+        ("wavelet", 2, 40),
+        ("wavelet", 1, 20_000),
+        ("wavelet", 2, 20_000),
+        ("copula", 3, 40),
+        ("mixture", 2, 40),
+        ("series", 1, 40),
+    ]:
+        values = random.normal(size=(rows, columns))
+        values[:, 1:] = values[:, 1:].round()
+        np.save("rows.npy", values)
+        for frozen in [[], ["--frozen"]]:
+            command = ["densketch", "fit", "rows.npy", "-o", "seed.dsk", "--method", method]
+            subprocess.run([*command, "--memory", "1MB", *frozen], check=True, capture_output=True)
+            yield Path("seed.dsk").read_bytes()
+
+
+captures = [pcapng("<"), pcapng(">"), *(pcap(packets, link) for link, packets in LINKS.items())]
+seeds = {
+    "sketch": sketches(),
+    "packets": captures,
+    "dialect": TEXTS,
+    "table": [*TEXTS, JSON_LINES, npy(), pcapng()],
+    "query": QUERIES,
+}
+for name, inputs in seeds.items():
+    Path(name).mkdir(exist_ok=True)
+    for i, seed in enumerate(inputs):
+        Path(name, f"seed{i}").write_bytes(seed.encode() if isinstance(seed, str) else seed)
