@@ -1,12 +1,17 @@
 #include "input/times.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <chrono>
 #include <cmath>
 
 namespace densketch::input {
 namespace {
+
+constexpr std::array<std::string_view, 12> month_names = {
+    "january", "february", "march",     "april",   "may",      "june",
+    "july",    "august",   "september", "october", "november", "december"};
 
 /// Takes the parts of a time from left to right. After any part fails, the whole has failed.
 class Scanner {
@@ -18,6 +23,23 @@ class Scanner {
     if (rest_.empty() || letters.find(rest_.front()) == std::string_view::npos) return false;
     rest_.remove_prefix(1);
     return true;
+  }
+
+  /// Takes a word, in either case, if it comes next.
+  bool accept_word(std::string_view word) {
+    const auto lower = [](char letter) { return letter | 0x20; };
+    if (!std::ranges::equal(rest_.substr(0, word.size()), word, {}, lower)) return false;
+    rest_.remove_prefix(word.size());
+    return true;
+  }
+
+  /// Takes an English month, in full or in three letters. Gives 0 if none comes next.
+  int month_name() {
+    if (digits_ahead() > 0) return 0;
+    const auto* month = std::ranges::find_if(month_names, [&](std::string_view name) {
+      return accept_word(name) || accept_word(name.substr(0, 3));
+    });
+    return month == month_names.end() ? 0 : static_cast<int>(month - month_names.begin()) + 1;
   }
 
   void expect(std::string_view letters) { failed_ |= !accept(letters); }
@@ -67,7 +89,7 @@ double scan_clock(Scanner& scanner) {
 int scan_zone(Scanner& scanner) {
   const bool behind = scanner.accept("-");
   if (!behind && !scanner.accept("+")) {
-    scanner.accept("Z");
+    if (!scanner.accept("Z") && !scanner.accept_word("utc")) scanner.accept_word("gmt");
     return 0;
   }
   const int hours = scanner.whole(2, 2, 23);
@@ -82,16 +104,40 @@ std::optional<double> since_1970(int year, int month, int day, double seconds) {
   return static_cast<double>(days) * seconds_a_day + seconds;
 }
 
+/// Three numbers in the order in which they are written.
+struct Date {
+  std::array<int, 3> parts = {};
+  bool is_year_first = false;
+  /// Known where the month has a name.
+  Convention order = Convention::unknown;
+};
+
+Date scan_date(Scanner& scanner) {
+  Date date{.is_year_first = scanner.digits_ahead() == 4};
+  const auto month_or_day = [&](Convention order_if_named) {
+    const int month = date.order == Convention::unknown ? scanner.month_name() : 0;
+    if (month == 0) return scanner.whole(1, 2, 31);
+    date.order = order_if_named;
+    return month;
+  };
+  date.parts[0] =
+      date.is_year_first ? scanner.whole(4, 4, 9999) : month_or_day(Convention::american);
+  const bool is_spaced = scanner.accept(" ");
+  if (!is_spaced) scanner.expect("-/.");
+  date.parts[1] = month_or_day(Convention::european);
+  if (is_spaced) scanner.accept(",");
+  // Three numbers with spaces between them are no date.
+  scanner.expect(!is_spaced ? "-/." : date.order != Convention::unknown ? " " : "");
+  date.parts[2] = date.is_year_first ? scanner.whole(1, 2, 31) : scanner.whole(4, 4, 9999);
+  return date;
+}
+
 Reading read_calendar(std::string_view text) {
   Scanner scanner(text);
-  const bool year_first = scanner.digits_ahead() == 4;
-  const int first = year_first ? scanner.whole(4, 4, 9999) : scanner.whole(1, 2, 31);
-  scanner.expect("-/.");
-  const int second = scanner.whole(1, 2, 31);
-  scanner.expect("-/.");
-  const int third = year_first ? scanner.whole(1, 2, 31) : scanner.whole(4, 4, 9999);
-
-  const Kind kind = scanner.accept("T ") ? Kind::timestamp : Kind::date;
+  const auto [parts, year_first, order] = scan_date(scanner);
+  const auto [first, second, third] = parts;
+  // Web servers put a colon before the time.
+  const Kind kind = scanner.accept("T :") ? Kind::timestamp : Kind::date;
   double seconds = 0;
   if (kind == Kind::timestamp) {
     seconds = scan_clock(scanner);
@@ -99,9 +145,12 @@ Reading read_calendar(std::string_view text) {
   }
   if (!scanner.finished()) return {};
 
-  const auto american = year_first ? since_1970(first, second, third, seconds)
-                                   : since_1970(third, first, second, seconds);
-  const auto european = year_first ? american : since_1970(third, second, first, seconds);
+  const auto month_first = [&] { return since_1970(third, first, second, seconds); };
+  const auto day_first = [&] { return since_1970(third, second, first, seconds); };
+  const auto american = year_first                      ? since_1970(first, second, third, seconds)
+                        : order == Convention::european ? day_first()
+                                                        : month_first();
+  const auto european = year_first || order != Convention::unknown ? american : day_first();
   return american || european ? Reading{kind, american, european} : Reading{};
 }
 

@@ -35,6 +35,7 @@ target_include_directories(fuzzer PRIVATE ${src} ${src}/../include)
 target_compile_definitions(fuzzer PRIVATE _GLIBCXX_ASSERTIONS HWY_COMPILE_ONLY_STATIC)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
 target_compile_options(fuzzer PRIVATE ${sanitizers} -gline-tables-only $<IF:$<BOOL:${THOROUGH}>,-O1,-O0>)
+target_precompile_headers(fuzzer PRIVATE <algorithm> <chrono> <fmt/format.h> <functional> <map> <memory> <set>)
 target_link_options(fuzzer PRIVATE ${sanitizers})
 target_link_libraries(fuzzer PRIVATE
   ${PRODUCT}/src/input/libdensketch_input.a ${PRODUCT}/src/libdensketch.a
