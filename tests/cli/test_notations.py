@@ -2,8 +2,9 @@
 
 import ipaddress
 
+import pandas as pd
 import pytest
-from program import run, summary, table, write
+from program import refusal, run, summary, table, write
 
 ADDRESSES = ["10.0.0.6", "2001:db8:7:1::5", "fe80::1%eth0", "::ffff:192.0.2.1", "::1"]
 
@@ -34,7 +35,7 @@ def test_addresses_are_copied_in_full(name):
     ["%d %b %Y", "%B %d, %Y %H:%M", "%d-%b-%Y", "%d/%b/%Y:%H:%M:%S +0000", "%Y-%m-%d %H:%M:%S UTC"],
 )
 def test_months_by_name_and_zones_by_letters(form):
-    times = pd.Series(pd.date_range("2024-01-02", periods=12, freq="MS"))
+    times = pd.Series(pd.date_range("2024-01-02", periods=12, freq="31D"))
     pd.DataFrame({"t": times.dt.strftime(form), "x": 1}).to_csv("table.csv", index=False)
     assert list(pd.to_datetime(table("convert", "table.csv", "-c", "t")["t"])) == list(times)
 
@@ -64,3 +65,9 @@ def test_intervals_and_grids(model):
     ]
     for text, message in [("c=09:10", "09:00..17:30"), ("d=01/02/2024..", "year first")]:
         assert message in refusal("pdf", model, "--grid", 2, "--range", text)
+
+
+def test_whole_numbers_keep_their_digits():
+    numbers = [*range(10_001), *(7**i for i in range(19)), *range(10**8 - 10_001, 10**8 + 2), -5]
+    text = "".join(f"{cell}\n" for cell in ["x", *numbers])
+    assert run("convert", write(text))[0] == text
