@@ -1,9 +1,23 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+# The header alone: its CMake package would add OpenSSL, which the server does not use.
+find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
+find_package(Python REQUIRED COMPONENTS Interpreter)
+execute_process(
+  COMMAND ${Python_EXECUTABLE} -c
+    "from importlib.resources import files; print(files('plotly') / 'package_data/plotly.min.js')"
+  OUTPUT_VARIABLE plotly OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../report/*.cpp)
 add_executable(densketch_program ${sources})
 set_target_properties(densketch_program PROPERTIES OUTPUT_NAME densketch)
 target_compile_definitions(densketch_program PRIVATE DENSKETCH_VERSION="${PROJECT_VERSION}")
+target_include_directories(densketch_program SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 target_link_libraries(densketch_program
   PRIVATE densketch_input CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+set(web ${PROJECT_SOURCE_DIR}/web)
+file(GLOB web_files CONFIGURE_DEPENDS ${web}/*)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/src/report/page.cpp PROPERTIES
+  COMPILE_DEFINITIONS "DENSKETCH_WEB=\"${web}\";DENSKETCH_PLOTLY=\"${plotly}\""
+  OBJECT_DEPENDS "${web_files};${plotly}")
