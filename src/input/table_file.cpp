@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "densketch/error.h"
@@ -92,12 +92,17 @@ Scan with_fields(Scan scan, const Origin& origin) {
     if (!task) return task;
     task->decode = [decode = std::move(task->decode), &origin] {
       Chunk chunk = decode();
-      if (chunk.rows == 0 || chunk.fatal) return chunk;
-      Chunk parsed = origin.unpacker.decode(chunk.keep(first_rows(chunk.rows)), origin.fields);
+      if (chunk.rows == chunk.broken.size() || chunk.fatal) return chunk;
+      // A sound row stands in for each broken one, which will be blanked.
+      std::vector<std::size_t> rows = first_rows(chunk.rows);
+      const std::size_t sound = past_broken(chunk, first_rows(1))[0];
+      for (const std::size_t row : chunk.broken) rows[row] = sound;
+      const Records records = chunk.keep(rows);
+      Chunk parsed = origin.unpacker.decode(records, origin.fields);
       chunk.columns = std::move(parsed.columns);
       chunk.fatal = std::move(parsed.fatal);
-      chunk.owner = std::make_shared<std::array<std::shared_ptr<const void>, 2>>(
-          std::array{chunk.owner, parsed.owner});
+      const std::tuple owners(chunk.owner, records, parsed.owner);
+      chunk.owner = std::make_shared<decltype(owners)>(owners);
       return chunk;
     };
     return task;
@@ -185,7 +190,7 @@ void TableFile::read_whole(const std::vector<Field>& fields, std::optional<std::
 
   const auto pass_on = [&](const Chunk& chunk, std::optional<double> progress,
                            const std::string& /*warning*/) {
-    if (chunk.rows == 0) return;
+    if (chunk.rows == chunk.broken.size()) return;
     const auto keep = [&](auto rows) { return chunk.keep(past_broken(chunk, rows)); };
     consume({origin, chunk.rows - chunk.broken.size(), keep, numbers_of(chunk)}, progress);
   };

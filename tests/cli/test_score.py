@@ -71,6 +71,14 @@ def test_unreadable_rows_are_reported(model, options):
     assert "line 32" in run("score", model, path, "--strict", *options, status=2)[1]
 
 
+def test_top_passes_over_broken_lines_of_json(model):
+    lines = b'{"x":\n{"x":1,"y":1}\n{"x":1,"y":8,"tags":[1]}\n{"x":4}\n{"x":0,"y":0}\n'
+    output, message = run("score", model, "-", "--top", 2, "--json", stdin=lines)
+    first, second = map(json.loads, output.splitlines())
+    assert (first["tags"], first["blame"], second["x"]) == ([1], "y", 4)
+    assert "1 unreadable row" in message
+
+
 def test_refusals(model):
     assert 'no column "y"' in refusal("score", model, write("x,z\n1,2\n"))
     assert "the model has 2" in refusal("score", model, "old.csv", "-c", "x")

@@ -51,6 +51,7 @@ def test_tail_probability_is_uniform_on_new_rows(name, r):
     assert_uniform(dsk.Density().fit(draw(r, n)).tail_probability(draw(r, 20_000)), n)
 
 
+@pytest.mark.filterwarnings("ignore::densketch.LeftOutWarning")
 @pytest.mark.parametrize("name", ["cauchy", "clusters", "unlike columns", "few rows"])
 @pytest.mark.parametrize("fitted_with_gaps", [False, True])
 def test_tail_probability_is_uniform_with_scattered_gaps(name, fitted_with_gaps, r):

@@ -16,7 +16,7 @@ constexpr std::size_t untrusted_rows = 7;
 constexpr std::size_t scale_span = 8;
 constexpr double least_scale = 0.5;
 /// A little heavier than exponential, which errs towards calm and never underflows.
-constexpr double shape = 0.1;
+constexpr double shape = 0.05;
 /// Knots are raised by this share, so that rounding cannot lift a row above its equals.
 constexpr double margin = 1e-5;
 
