@@ -57,13 +57,13 @@ def race(columns: int, missing: float) -> None:
     alone, together, theirs = 1e9 * np.array(seconds) / [count, count, len(few)]
     print(
         f"| {columns} | {missing:.0%} | {1e3 * first:.0f} | {alone:.0f} | {together:.0f} "
-        f"| {theirs:.0f} | {theirs / alone:.0f} |"
+        f"| {theirs:.0f} | {theirs / alone:.0f} | {theirs / together:.0f} |"
     )
 
 
 def speed() -> None:
-    print("| columns | missing | first call, ms | ns a row | every core | forest | ratio |")
-    print("|---|---|---|---|---|---|---|")
+    print("| columns | missing | first call, ms | ns a row | every core | forest | ratios | |")
+    print("|---|---|---|---|---|---|---|---|")
     for columns, missing in ((3, 0), (10, 0), (38, 0), (256, 0), (10, 0.1)):
         race(columns, missing)
 
