@@ -1,0 +1,160 @@
+#include "analysis/change/surprise.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/threads.h"
+
+namespace densketch::change {
+namespace {
+
+/// A feature's noise is a mean over this many checks, which starts as if from a few of noise 1.
+constexpr double noise_memory = 128;
+constexpr double noise_prior = 2;
+/// One window counts as at most so many times the noise: in the warm-up, and after it.
+constexpr float free_noise_ratio = 25;
+constexpr float capped_noise_ratio = 12;
+/// Surprises mean little until the noise is roughly known.
+constexpr std::size_t checks_before_habits = 4;
+constexpr float lean_rate = 1.0F / 3;
+
+/// Where rows seem independent, a feature is trusted less only if it is this much noisier than the
+/// rest, since less may be chance.
+constexpr double noise_by_chance = 1.5;
+
+/// Once alarms are raised, a surprise is learnt as at most this rare, so that one change does not
+/// deafen its group.
+constexpr double most_learnt_rarity = 12;
+/// Habits are refitted at each of the first checks, then at every few and after any high score.
+constexpr std::size_t first_refits = 32;
+constexpr std::size_t refit_period = 8;
+constexpr double refit_score = 0.7;
+/// The fewest groups that are worth a thread of their own.
+constexpr std::size_t group_grain = 36;
+
+/// The rarity at which a group raises its share of the false alarms.
+double alarming_rarity(const Group& group, double arl) {
+  return std::log(channels * arl / group.weight);
+}
+
+}  // namespace
+
+Surprise::Surprise(const Layout& layout)
+    : noise_(layout.features(), 1),
+      last_(noise_.size(), 0),
+      before_last_(last_),
+      lean_(last_),
+      usual_noise_(layout.groups().size(), 1),
+      habits_(layout) {}
+
+std::vector<Survey> Surprise::survey_all(const Layout& layout, const Contrast& contrast,
+                                         SurveyRates rates) {
+  std::vector<Survey> surveys(layout.groups().size());
+  for_ranges(surveys.size(), group_grain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t g = begin; g < end; ++g) {
+      const std::size_t at = layout.groups()[g].offset;
+      SurveyRates own = rates;
+      own.usual_noise = usual_noise_[g] *
+                        static_cast<float>(std::lerp(noise_by_chance, 1, habits_.erraticness(g)));
+      if (contrast.is_known[g] == 0) own.noise_rate = 0;
+      surveys[g] =
+          survey({layout.groups()[g].size, &contrast.deviates[at], &contrast.effects[at],
+                  &contrast.support[at], &noise_[at], &last_[at], &before_last_[at], &lean_[at]},
+                 own);
+    }
+  });
+  return surveys;
+}
+
+Surprise::Verdict Surprise::judge(const Layout& layout, std::span<const Survey> surveys,
+                                  double arl) const {
+  Verdict verdict;
+  for (std::size_t g = 0; g < surveys.size(); ++g) {
+    const double alarming = alarming_rarity(layout.groups()[g], arl);
+    std::array<double, channels> scores{};
+    for (std::size_t c = 0; c < channels; ++c) {
+      scores[c] = habits_.rarity(g, c, surveys[g].material[c], arl) / alarming;
+    }
+    const std::size_t c = scores[sustained] > scores[sudden] ? sustained : sudden;
+    if (scores[c] > 0) verdict.suspects.push_back({g, surveys[g].member[c], scores[c]});
+    verdict.sudden_score = std::max(verdict.sudden_score, scores[sudden]);
+  }
+  std::ranges::stable_sort(verdict.suspects, std::greater(), &Suspect::score);
+  return verdict;
+}
+
+Surprise::Verdict Surprise::next(const Layout& layout, const Contrast& contrast, double arl,
+                                 Learning learning) {
+  SurveyRates rates;
+  if (learning != Learning::none) {
+    rates.noise_rate =
+        static_cast<float>(1 / std::min(real(++learnt_) + noise_prior, noise_memory));
+    rates.lean_rate = lean_rate;
+    rates.most_noise_ratio = learning == Learning::capped ? capped_noise_ratio : free_noise_ratio;
+  }
+  const std::vector<Survey> surveys = survey_all(layout, contrast, rates);
+  Verdict verdict = judge(layout, surveys, arl);
+  const std::size_t active_channels = ++run_ >= sustained_windows ? channels : 1;
+  if (learning == Learning::none) return verdict;
+  for (std::size_t g = 0; g < surveys.size(); ++g) {
+    if (contrast.is_known[g] == 0) continue;
+    usual_noise_[g] = std::max(1.0F, surveys[g].mean_noise);
+    if (learnt_ <= checks_before_habits && learning == Learning::free) continue;
+    for (std::size_t c = 0; c < active_channels; ++c) {
+      const double cap =
+          learning == Learning::capped ? habits_.level(g, c, most_learnt_rarity, arl) : infinity;
+      habits_.learn(g, c, std::min<double>(surveys[g].greatest[c], cap));
+    }
+  }
+  if (learnt_ <= first_refits || learnt_ % refit_period == 0 || verdict.score() > refit_score) {
+    habits_.refit(layout, usual_noise_);
+  }
+  return verdict;
+}
+
+void Surprise::unlearn(const Layout& layout) {
+  habits_.unlearn(sustained_windows);
+  habits_.refit(layout, usual_noise_);
+}
+
+Surprise::Verdict Surprise::aside(const Layout& layout, const Contrast& contrast, double arl) {
+  return judge(layout, survey_all(layout, contrast, {.is_next = false}), arl);
+}
+
+void Surprise::break_run(bool and_trend) {
+  run_ = 0;
+  std::ranges::fill(last_, 0);
+  std::ranges::fill(before_last_, 0);
+  if (and_trend) std::ranges::fill(lean_, 0);
+}
+
+void Surprise::forget(const Layout& layout, std::size_t column) {
+  for (std::size_t g = 0; g < usual_noise_.size(); ++g) {
+    const Group& group = layout.groups()[g];
+    if (group.cause != Cause::box || !layout.panels()[group.panel].involves(column)) continue;
+    std::fill_n(&noise_[group.offset], group.size, usual_noise_[g]);
+    std::fill_n(&lean_[group.offset], group.size, 0);
+  }
+}
+
+double Surprise::needed_deviate(const Layout& layout, std::size_t channel, double arl,
+                                double score) const {
+  std::vector<double> levels;
+  for (const Panel& panel : layout.panels().first(layout.rulers().size())) {
+    const double rarity = score * alarming_rarity(layout.groups()[panel.first_group], arl);
+    levels.push_back(habits_.level(panel.first_group, channel, rarity, arl));
+  }
+  std::ranges::sort(levels);
+  return std::sqrt((channel == sudden ? 2 : 1) * levels[levels.size() / 2]);
+}
+
+bool Surprise::fits(const Layout& layout) const {
+  const auto is_whole = [&](const Buffer<float>* array) {
+    return array->size() == layout.features();
+  };
+  return std::ranges::all_of(std::array{&noise_, &last_, &before_last_, &lean_}, is_whole) &&
+         usual_noise_.size() == layout.groups().size() && habits_.fits(layout);
+}
+
+}  // namespace densketch::change

@@ -1,0 +1,112 @@
+#include "api/digest.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "analysis/change/sample.h"
+#include "api/state.h"
+#include "base/random.h"
+
+namespace densketch {
+namespace {
+
+using change::Digest;
+
+/// Draws from a density count for no more than the rows that a model of many columns is fitted to.
+/// There are enough of them that their own noise is slight beside that.
+constexpr double most_modelled_rows = 8192;
+constexpr std::size_t drawn_rows = 32'768;
+/// Rows that were repeated to stand for their weights are a little noisier than the weights were.
+constexpr double resampling_loss = 0.8;
+
+/// Repeats each row in proportion to its weight, by systematic sampling.
+Digest from_weighted(const Rows& rows) {
+  const double heaviest = std::ranges::max(rows.weights);
+  double sum = 0;
+  double squares = 0;
+  for (const double weight : rows.weights) {
+    sum += weight / heaviest;
+    squares += std::pow(weight / heaviest, 2);
+  }
+  std::vector<std::size_t> picked;
+  double due = 0.5;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    due += rows.weights[i] / heaviest / sum * real(drawn_rows);
+    picked.resize(static_cast<std::size_t>(due), i);
+  }
+  Digest digest{Rows(rows.columns.size()),
+                resampling_loss * sum * sum / squares / real(picked.size())};
+  digest.sample.append({.rows = rows.size(), .columns = rows.batch().columns}, picked);
+  return digest;
+}
+
+Digest from_pool(const Summary& summary, const Info& info) {
+  Rows rows = summary.pool().tightened().weighted_rows();
+  Digest digest = rows.weights.empty() ? Digest{std::move(rows)} : from_weighted(rows);
+  // The pool leaves out the rows that have no value at all.
+  const double empty_rows = real(info.skipped_rows - info.weightless_rows) / real(info.rows);
+  const auto size =
+      static_cast<std::size_t>(real(digest.sample.size()) * (1 + std::min(empty_rows, 15.0)));
+  for (std::vector<double>& column : digest.sample.columns) column.resize(size, not_a_number);
+  return digest;
+}
+
+Digest from_density(const Sketch& sketch, const Info& info) {
+  const std::size_t width = info.columns.size();
+  std::vector<double> draws(drawn_rows * width);
+  sketch.density().sample(draws, sketch.options().seed);
+  Digest digest{Rows(width), std::min(real(info.rows), most_modelled_rows) / real(drawn_rows),
+                true};
+  digest.sample.append(Batch::of_rows(draws, width));
+  Random random(sketch.options().seed, 0);
+  const double rows = real(info.rows + info.skipped_rows - info.weightless_rows);
+  for (std::size_t j = 0; j < width; ++j) {
+    for (double& value : digest.sample.columns[j]) {
+      if (random.uniform() * rows > real(info.columns[j].present)) value = not_a_number;
+    }
+  }
+  return digest;
+}
+
+/// A series cannot place mass within one of its cells, so its cdf may be out by half the fullest.
+double error_of_series(const Density& density, const SeriesInfo& series) {
+  const std::size_t cells = std::size_t{1} << series.level;
+  double fullest = 0;
+  for (std::size_t j = 0; j < series.box.size(); ++j) {
+    std::vector<double> edges(cells + 1);
+    for (std::size_t i = 0; i <= cells; ++i) {
+      edges[i] = std::lerp(series.box[j].low, series.box[j].high, real(i) / real(cells));
+    }
+    std::vector<double> masses(edges.size());
+    density.cdf(j, edges, masses);
+    std::adjacent_difference(masses.begin(), masses.end(), masses.begin());
+    fullest = std::max(fullest, std::ranges::max(masses));
+  }
+  return fullest / 2;
+}
+
+}  // namespace
+
+Digest digest_of(const Sketch& sketch) {
+  const Info info = sketch.info();
+  if (info.rows == 0) throw Error("the sketch has no rows");
+  std::optional<Summary> spare;
+  const Summary* summary = sketch.state().summary ? &sketch.state().settled(spare) : nullptr;
+  Digest digest = summary != nullptr ? from_pool(*summary, info) : from_density(sketch, info);
+  change::blank_unusable(digest.sample, sketch.columns());
+  if (summary != nullptr && summary->pool().rows().size() >= info.rows) return digest;
+
+  const Density density = sketch.density();
+  for (std::size_t j = 0; j < info.columns.size(); ++j) {
+    const Grid* grid = summary != nullptr ? &summary->marginals()[j] : nullptr;
+    digest.fine.push_back(
+        {[density, j](std::span<const double> x, std::span<double> out) { density.cdf(j, x, out); },
+         grid != nullptr ? grid->weight() * grid->rows_per_weight()
+                         : real(info.columns[j].present)});
+  }
+  if (info.series) digest.cdf_error = error_of_series(density, *info.series);
+  return digest;
+}
+
+}  // namespace densketch

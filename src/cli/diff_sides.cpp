@@ -1,0 +1,84 @@
+#include "cli/diff_sides.h"
+
+#include "cli/console.h"
+#include "cli/options.h"
+#include "input/text.h"
+
+namespace densketch::cli {
+namespace {
+
+struct Input {
+  Excerpt excerpt;
+  bool has_names = true;
+};
+
+Input read_table(const std::string& path, const DiffSettings& settings, std::uint64_t seed,
+                 const std::optional<Schema>& wanted, std::optional<Sketch>* sketch) {
+  MixedTable table({path}, settings.request, wanted);
+  Input input{Excerpt(table.schema(), seed), table.has_names()};
+  const bool sketches = sketch != nullptr && !table.schema().numbers.empty();
+  if (sketches) sketch->emplace(table.schema().numbers, Options{.seed = seed});
+  table.read(
+      [&](const Batch& rows, std::span<const TextColumn> texts) {
+        input.excerpt.update(rows, texts);
+        if (sketches && *sketch) (*sketch)->update(rows);
+      },
+      /*with_progress=*/true);
+  if (input.excerpt.rows() == 0) throw Error(input::about(path, "has no rows"));
+  return input;
+}
+
+/// The columns of a sketch that -c names, or all.
+Schema chosen_from(const Sketch& sketch, const input::Request& request) {
+  const Schema all{sketch.columns()};
+  Schema chosen;
+  for (const std::string& list : request.columns) {
+    for (const std::string_view name : input::split(list, ',')) {
+      const std::string assignment = std::string(input::trimmed(name)) + "=";
+      const std::size_t column = parse_assignment(assignment, names_of(all)).column;
+      chosen.numbers.push_back({names_of(all)[column], {}, {}, all.numbers[column].notation});
+    }
+  }
+  return chosen.size() > 0 ? chosen : all;
+}
+
+}  // namespace
+
+Diff diff_of(const DiffSettings& settings, bool sketch_tables) {
+  if (settings.paths[0] == "-" && settings.paths[1] == "-") {
+    throw Error("only one side can come from standard input");
+  }
+  Diff diff;
+  std::optional<Schema> wanted;
+  for (std::size_t k = 2; k-- > 0;) {
+    if (is_dsk_file(settings.paths[k])) {
+      wanted =
+          chosen_from(diff.sketches[k].emplace(Sketch::load(settings.paths[k])), settings.request);
+    }
+  }
+  const auto read = [&](std::size_t k) -> Input {
+    std::optional<Sketch>& sketch = diff.sketches[k];
+    if (sketch) return {Excerpt(*sketch), !sketch->columns()[0].name.empty()};
+    return read_table(settings.paths[k], settings, settings.seed + k, wanted,
+                      sketch_tables ? &sketch : nullptr);
+  };
+  Input before = read(0);
+  Input after = read(1);
+  // Columns without names go by position, and so take the other side's.
+  const std::vector<std::string> names =
+      names_of((after.has_names && !before.has_names ? after : before).excerpt.schema());
+  for (Input* side : {&before, &after}) {
+    if (!side->has_names) side->excerpt.rename(names);
+  }
+
+  CompareOptions options{.scrutiny = settings.scrutiny.over({}), .alpha = settings.alpha};
+  if (wanted && !settings.request.columns.empty()) options.columns = names_of(*wanted);
+  diff.comparison = compare(before.excerpt, after.excerpt, options);
+  diff.has_names = before.has_names || after.has_names || !options.columns.empty();
+  if (!diff.comparison.unmatched.empty()) {
+    tell("left out as on one side only: " + input::listed(diff.comparison.unmatched));
+  }
+  return diff;
+}
+
+}  // namespace densketch::cli
