@@ -12,7 +12,7 @@ namespace densketch::change {
 namespace {
 
 constexpr std::size_t most_boxes = 5;
-constexpr std::size_t most_values = 6;
+constexpr std::size_t most_values = 5;
 /// The simpler account is given if it has this share of the strength: one column for a pair, and
 /// one value for a range. A second side must also add more than the search alone would.
 constexpr double simpler_share = 0.8;
@@ -116,6 +116,13 @@ Clue clue_for(const Case& facts, const Suspect& suspect) {
   return sharpened(facts, clue);
 }
 
+/// An address or a text tells an engineer who did it, and a number only what was done.
+bool is_name(const Schema& schema, const Finding& finding) {
+  if (finding.cause != Cause::value) return false;
+  const std::size_t column = finding.columns[0];
+  return schema.is_text(column) || schema.numbers[column].notation == Notation::address;
+}
+
 /// The exact values that moved with the change, in columns that no finding has to itself.
 std::vector<Clue> values_to_blame(const Case& facts, std::span<const Clue> clues) {
   const Finding& first = clues[0].finding;
@@ -138,12 +145,8 @@ std::vector<Clue> values_to_blame(const Case& facts, std::span<const Clue> clues
       values.push_back(*value);
     }
   }
-  // An address or a text tells an engineer who did it, and a number only what was done.
   std::ranges::stable_sort(values, std::greater(), [&](const Clue& value) {
-    const std::size_t column = value.finding.columns[0];
-    return std::pair(
-        facts.schema.is_text(column) || facts.schema.numbers[column].notation == Notation::address,
-        value.strength());
+    return std::pair(is_name(facts.schema, value.finding), value.strength());
   });
   values.resize(std::min(values.size(), most_values));
   return values;
@@ -155,11 +158,13 @@ std::vector<Finding> explain(const Case& facts, std::span<const Suspect> suspect
   std::vector<Clue> clues;
   std::vector<bool> is_named(facts.schema.size());
   std::size_t boxes = 0;
+  bool has_flood = false;
   for (const Suspect& suspect : suspects) {
     const Group& group = facts.layout.groups()[suspect.group];
     const Panel& panel = facts.layout.panel_of(suspect);
-    // A change in one column shows in all its pairs, but seldom as a change in their dependence.
-    const bool is_told = group.cause == Cause::dependence
+    // A change in one column shows in all its pairs, but in their dependence only if rows
+    // gathered in one place.
+    const bool is_told = group.cause == Cause::dependence && !has_flood
                              ? is_named[panel.first] && is_named[panel.second]
                              : is_named[panel.first] || is_named[panel.second];
     if (group.is_of_distribution() && (is_told || boxes == most_boxes)) continue;
@@ -167,11 +172,14 @@ std::vector<Finding> explain(const Case& facts, std::span<const Suspect> suspect
     if (group.cause == Cause::missing) add_other_gaps(facts, clues);
     if (!group.is_of_distribution()) continue;
     ++boxes;
+    has_flood = has_flood || clues.back().finding.cause <= Cause::value;
     for (const std::size_t column : clues.back().finding.columns) is_named[column] = true;
   }
   if (clues.empty()) return {};
   const std::vector<Clue> values = values_to_blame(facts, clues);
   clues.insert(clues.end(), values.begin(), values.end());
+  std::stable_partition(clues.begin() + 1, clues.end(),
+                        [&](const Clue& clue) { return is_name(facts.schema, clue.finding); });
 
   std::vector<Finding> findings;
   for (Clue& clue : clues) {

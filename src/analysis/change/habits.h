@@ -29,6 +29,9 @@ class Habits {
   double level(std::size_t group, std::size_t channel, double rarity, double arl) const;
   double rarity(std::size_t group, std::size_t channel, double surprise, double arl) const;
 
+  double mean(std::size_t group, std::size_t channel) const {
+    return habits_[group * channels + channel].mean;
+  }
   /// From 0, where a group's rows seem independent, to 1.
   double erraticness(std::size_t group) const { return habits_[group * channels].erraticness; }
   bool fits(const Layout& layout) const {

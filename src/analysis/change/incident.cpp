@@ -10,7 +10,10 @@ namespace {
 
 /// A window bears an alarm out if the witness keeps this share of its effect.
 constexpr double confirming_share = 0.5;
-constexpr std::size_t confirmations_to_settle = 4;
+constexpr double confirmations_to_settle = 4;
+/// Among long bursts, a change must outlast them. Their lengths have a tail of index about 3/2, so
+/// the wait grows as the run between false alarms to the power 2/3: 6 windows at 1000.
+constexpr double checks_per_patience = 17;
 /// One window can hide a small change by chance, which would then raise a second alarm.
 constexpr std::size_t denials_to_end = 2;
 /// Bursts fill whole windows if one window could not show a flood of this share of the rows.
@@ -27,8 +30,9 @@ void Monitor::respond(const Window& window, const Surprise::Verdict& verdict, Se
   const Return found = look_back(window, verdict.score(), setting);
   if (found == Return::whole) return;
   // Where single bursts fill whole windows, three in a row prove nothing.
-  const bool must_last =
-      verdict.sudden_score <= threshold() && smallest_flood(sudden, setting) > window_filling_flood;
+  const bool must_last = verdict.habitual_score <= threshold() ||
+                         (verdict.sudden_score <= threshold() &&
+                          smallest_flood(sudden, setting) > window_filling_flood);
   Incident& incident = open(window, verdict);
   incident.must_last = must_last;
   // An earlier change may have ended within this window, and the next will tell.
@@ -95,7 +99,10 @@ void Monitor::follow(Incident& incident, const Window& window, const Surprise::V
     if (window.counts.rows == 0) return;
     incident.confirming.merge(window.counts);
     if (!suspects.empty()) incident.suspects = suspects;
-    if (++incident.confirmations == confirmations_to_settle) settle(incident, setting);
+    const double patience =
+        incident.must_last ? std::pow(arl(setting), 2.0 / 3) / checks_per_patience : 0;
+    if (real(++incident.confirmations) >= std::max(confirmations_to_settle, patience))
+      settle(incident, setting);
   } else if (++incident.denials == denials_to_end) {
     if (incident.alarm.number != 0) tell_end(incident.alarm, setting);
     close(incident.alarm, /*has_settled=*/false);

@@ -14,6 +14,8 @@ constexpr std::size_t first_windows = 2;
 /// alarms <= checks / arl + log(threshold) / alarm_cost.
 constexpr double alarm_cost = 0.1;
 constexpr double least_arl = 2;
+/// However erratic the stream, a flood of this share of the rows is told if it lasts.
+constexpr double plain_flood = 0.4;
 
 }  // namespace
 
@@ -35,10 +37,11 @@ double Monitor::check(Window window, Setting& setting) {
   const bool may_alarm = is_armed() && !setting.is_trusted;
   const bool is_charged = may_alarm && is_calibrated();
   contrast_.measure(layout_, window.counts, reference_, Tolerance(setting.options.scrutiny));
-  const Surprise::Verdict verdict = surprise_.next(layout_, contrast_, arl(setting),
-                                                   incident_   ? Learning::none
-                                                   : may_alarm ? Learning::capped
-                                                               : Learning::free);
+  const Surprise::Verdict verdict = surprise_.next(
+      layout_, contrast_, {arl(setting), threshold(), flood_deviate(plain_flood, reference_.rows)},
+      incident_   ? Learning::none
+      : may_alarm ? Learning::capped
+                  : Learning::free);
 
   const std::uint64_t earlier_alarms = setting.alarms;
   if (incident_) {

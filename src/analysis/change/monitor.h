@@ -142,6 +142,10 @@ class Monitor {
   void measure_sensitivity(Setting& setting);
   /// The least share of the rows that a channel would notice in one cell, or 1.
   double smallest_flood(std::size_t channel, const Setting& setting) const;
+  /// The deviate of a typical cell that draws this share of a window, against so many rows.
+  static double flood_deviate(double share, double reference_rows);
+  /// The inverse, against the reference. It is 1 if even the whole window would not be enough.
+  double flood_for(double needed) const;
   void outgrow(const Rows& sample);
 
   Layout layout_;

@@ -18,7 +18,7 @@ namespace {
 constexpr double tolerated_crowding = 5;
 constexpr double trimmed_share = 0.001;
 /// A column repeats itself if this share of a sample is repeats.
-constexpr double least_repeats = 0.05;
+constexpr double least_repeats = 0.01;
 /// A ruler is outgrown when its end cells gain the first share, or one place gains the second.
 constexpr double most_overflow = 0.1;
 constexpr double most_crowding = 0.6;

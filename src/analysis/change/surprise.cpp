@@ -23,9 +23,12 @@ constexpr float lean_rate = 1.0F / 3;
 /// rest, since less may be chance.
 constexpr double noise_by_chance = 1.5;
 
-/// Once alarms are raised, a surprise is learnt as at most this rare, so that one change does not
-/// deafen its group.
-constexpr double most_learnt_rarity = 12;
+/// Once alarms are raised, a surprise is learnt as at most this rare, and less if it raised one, so
+/// that changes do not deafen their groups.
+constexpr double most_learnt_rarity = 8;
+constexpr double alarm_learnt_rarity = 3;
+/// Floods are everyday in a group whose mean surprise is this share of one's.
+constexpr double everyday_flood = 0.1;
 /// Habits are refitted at each of the first checks, then at every few and after any high score.
 constexpr std::size_t first_refits = 32;
 constexpr std::size_t refit_period = 8;
@@ -68,13 +71,20 @@ std::vector<Survey> Surprise::survey_all(const Layout& layout, const Contrast& c
 }
 
 Surprise::Verdict Surprise::judge(const Layout& layout, std::span<const Survey> surveys,
-                                  double arl) const {
+                                  Standard standard) const {
+  const double arl = standard.arl;
+  const double flood = standard.flood * standard.flood;
   Verdict verdict;
   for (std::size_t g = 0; g < surveys.size(); ++g) {
     const double alarming = alarming_rarity(layout.groups()[g], arl);
     std::array<double, channels> scores{};
     for (std::size_t c = 0; c < channels; ++c) {
       scores[c] = habits_.rarity(g, c, surveys[g].material[c], arl) / alarming;
+    }
+    verdict.habitual_score = std::max(verdict.habitual_score, std::ranges::max(scores));
+    if (layout.groups()[g].has_panel() && habits_.mean(g, sustained) < everyday_flood * flood) {
+      const double size = surveys[g].material[sustained] / flood;
+      if (size > 1) scores[sustained] = std::max(scores[sustained], size);
     }
     const std::size_t c = scores[sustained] > scores[sudden] ? sustained : sudden;
     if (scores[c] > 0) verdict.suspects.push_back({g, surveys[g].member[c], scores[c]});
@@ -84,7 +94,7 @@ Surprise::Verdict Surprise::judge(const Layout& layout, std::span<const Survey> 
   return verdict;
 }
 
-Surprise::Verdict Surprise::next(const Layout& layout, const Contrast& contrast, double arl,
+Surprise::Verdict Surprise::next(const Layout& layout, const Contrast& contrast, Standard standard,
                                  Learning learning) {
   SurveyRates rates;
   if (learning != Learning::none) {
@@ -94,16 +104,18 @@ Surprise::Verdict Surprise::next(const Layout& layout, const Contrast& contrast,
     rates.most_noise_ratio = learning == Learning::capped ? capped_noise_ratio : free_noise_ratio;
   }
   const std::vector<Survey> surveys = survey_all(layout, contrast, rates);
-  Verdict verdict = judge(layout, surveys, arl);
+  Verdict verdict = judge(layout, surveys, standard);
   const std::size_t active_channels = ++run_ >= sustained_windows ? channels : 1;
   if (learning == Learning::none) return verdict;
+  const double rarity =
+      verdict.score() > standard.threshold ? alarm_learnt_rarity : most_learnt_rarity;
   for (std::size_t g = 0; g < surveys.size(); ++g) {
     if (contrast.is_known[g] == 0) continue;
     usual_noise_[g] = std::max(1.0F, surveys[g].mean_noise);
     if (learnt_ <= checks_before_habits && learning == Learning::free) continue;
     for (std::size_t c = 0; c < active_channels; ++c) {
       const double cap =
-          learning == Learning::capped ? habits_.level(g, c, most_learnt_rarity, arl) : infinity;
+          learning == Learning::capped ? habits_.level(g, c, rarity, standard.arl) : infinity;
       habits_.learn(g, c, std::min<double>(surveys[g].greatest[c], cap));
     }
   }
@@ -119,7 +131,7 @@ void Surprise::unlearn(const Layout& layout) {
 }
 
 Surprise::Verdict Surprise::aside(const Layout& layout, const Contrast& contrast, double arl) {
-  return judge(layout, survey_all(layout, contrast, {.is_next = false}), arl);
+  return judge(layout, survey_all(layout, contrast, {.is_next = false}), {arl});
 }
 
 void Surprise::break_run(bool and_trend) {

@@ -17,6 +17,8 @@ class Surprise {
     std::vector<Suspect> suspects;
     /// The highest score of this window alone. If it is lower, the first took three to show.
     double sudden_score = 0;
+    /// The highest by habit alone. If it is lower, the first is a flood that habit would excuse.
+    double habitual_score = 0;
 
     double score() const { return suspects.empty() ? 0 : std::max(0.0, suspects[0].score); }
   };
@@ -26,8 +28,17 @@ class Surprise {
   Surprise() = default;
   explicit Surprise(const Layout& layout);
 
+  struct Standard {
+    double arl = 0;
+    /// The score that raises an alarm.
+    double threshold = 1;
+    /// A deviate this large in three windows scores 1, unless it is an everyday one.
+    double flood = infinity;
+  };
+
   /// Scores the next window, and then learns from it.
-  Verdict next(const Layout& layout, const Contrast& contrast, double arl, Learning learning);
+  Verdict next(const Layout& layout, const Contrast& contrast, Standard standard,
+               Learning learning);
   /// Scores a contrast outside the run of windows, and remembers nothing of it.
   Verdict aside(const Layout& layout, const Contrast& contrast, double arl);
 
@@ -53,7 +64,7 @@ class Surprise {
 
  private:
   std::vector<Survey> survey_all(const Layout& layout, const Contrast& contrast, SurveyRates rates);
-  Verdict judge(const Layout& layout, std::span<const Survey> surveys, double arl) const;
+  Verdict judge(const Layout& layout, std::span<const Survey> surveys, Standard standard) const;
 
   /// For each feature; see `Features`.
   Buffer<float> noise_;

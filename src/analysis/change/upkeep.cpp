@@ -21,20 +21,6 @@ constexpr double dull_flood = 0.25;
 constexpr double dull_ratio = 2;
 constexpr double independent_deviate = 4.5;
 
-/// The share of a window that must gather in a typical cell to give it a deviate, against a
-/// reference of `m` rows. It is 1 if even all of it would not.
-double flood_for(double needed, double m) {
-  constexpr double usual_share = 2.0 / column_cells;
-  const double n = m / reference_windows;
-  Interval share{0, 1};
-  for (int step = 0; step < 16; ++step) {
-    const double middle = (share.low + share.high) / 2;
-    const double found = deviate(n * std::lerp(usual_share, 1, middle), m * usual_share, n, m);
-    (found < needed ? share.low : share.high) = middle;
-  }
-  return share.high;
-}
-
 }  // namespace
 
 void Monitor::admit(Window window, Setting& setting) {
@@ -77,24 +63,38 @@ void Monitor::look_for_drift(Setting& setting) {
   anchor_ = reference_;
 }
 
+double Monitor::flood_deviate(double share, double reference_rows) {
+  constexpr double usual_share = 2.0 / column_cells;
+  const double rows = reference_rows / reference_windows;
+  return deviate(rows * std::lerp(usual_share, 1, share), reference_rows * usual_share, rows,
+                 reference_rows);
+}
+
+double Monitor::flood_for(double needed) const {
+  Interval share{0, 1};
+  for (int step = 0; step < 16; ++step) {
+    const double middle = (share.low + share.high) / 2;
+    (flood_deviate(middle, reference_.rows) < needed ? share.low : share.high) = middle;
+  }
+  return share.high;
+}
+
 double Monitor::smallest_flood(std::size_t channel, const Setting& setting) const {
-  return flood_for(surprise_.needed_deviate(layout_, channel, arl(setting), threshold()),
-                   reference_.rows);
+  return flood_for(surprise_.needed_deviate(layout_, channel, arl(setting), threshold()));
 }
 
 void Monitor::measure_sensitivity(Setting& setting) {
   smallest_flood_ = std::min(smallest_flood(sudden, setting), smallest_flood(sustained, setting));
   if (smallest_flood_ < dull_flood / 2) is_dull_ = false;
-  const double tolerated =
-      std::max(dull_flood, dull_ratio * flood_for(independent_deviate, reference_.rows));
+  const double tolerated = std::max(dull_flood, dull_ratio * flood_for(independent_deviate));
   if (is_dull_ || smallest_flood_ < tolerated) return;
   is_dull_ = true;
-  setting.raise(
-      EventKind::dull,
-      "the stream is so erratic that " +
-          (smallest_flood_ < 1 ? "a flood of less than " + percent(smallest_flood_) + " of the rows"
-                               : "even a flood of all the rows") +
-          " may go unseen; a longer window would help");
+  setting.raise(EventKind::dull,
+                "the stream is so erratic that " +
+                    (smallest_flood_ < 1 ? "a flood of less than " + percent(smallest_flood_) +
+                                               " of the rows may go unseen"
+                                         : "only a large and lasting flood will be seen") +
+                    "; a longer window would help");
 }
 
 void Monitor::outgrow(const Rows& sample) {

@@ -47,7 +47,7 @@ std::string describe(const Side& side, const Schema& schema) {
   if (side.value) return label + " = " + *side.value;
   const auto [low, high] = side.range;
   const Notation notation = schema.numbers[side.column].notation;
-  if (std::isinf(low) && std::isinf(high)) return "any " + label;
+  if (std::isinf(low) && std::isinf(high)) return label + " is present";
   if (std::isinf(low)) return label + " < " + spell(high, notation);
   if (std::isinf(high)) return label + " >= " + spell(low, notation);
   return label + " in [" + spell(low, notation) + ", " + spell(high, notation) + ")";
