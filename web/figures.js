@@ -28,15 +28,17 @@ function breakMarks(column, name) {
   }));
 }
 
-/** The outline of the changed box. A column that is not in it is spanned whole. */
-function outline(across, up) {
-  if (!across && !up) return [];
+/** The outline of each finding's box. A column that is not in a box is spanned whole. */
+function outlines(across, up) {
   // A box round a single value would be too thin to see.
   const widened = ([low, high]) => [Math.min(low, high - 0.012), Math.max(high, low + 0.012)];
-  const [x0, x1] = widened(across ?? [0, 1]);
-  const [y0, y1] = widened(up ?? [0, 1]);
-  const line = { color: colour("alarm"), width: 1.5, dash: "5px,3px" };
-  return [{ type: "rect", name: "box", x0, x1, y0, y1, yref: up ? "y" : "paper", line }];
+  return across.sides.flatMap((side, k) => {
+    if (!side && !up?.sides[k]) return [];
+    const [x0, x1] = widened(side ?? [0, 1]);
+    const [y0, y1] = widened(up?.sides[k] ?? [0, 1]);
+    const line = { color: colour("alarm"), width: k === 0 ? 1.75 : 1, dash: "5px,3px" };
+    return { type: "rect", x0, x1, y0, y1, yref: up ? "y" : "paper", line };
+  });
 }
 
 function stemTraces(stems, ink, shift, name) {
@@ -156,7 +158,7 @@ const curveFigure = (column) => (chart) => {
       ...stemLabels(chart, column, colour(isCompared ? "text" : "stem")),
       ...breakMarks(column, "xaxis"),
     ],
-    shapes: outline(column.box, null),
+    shapes: outlines(column),
   };
   if (!isCompared) return { traces, layout };
   const strip = differenceTraces(column, x);
@@ -216,7 +218,7 @@ const heatFigure = (pair, panel, across, up) => (chart) => {
     xaxis: axis("xaxis", across),
     yaxis: axis("yaxis", up),
     annotations: [...breakMarks(across, "xaxis"), ...breakMarks(up, "yaxis")],
-    shapes: outline(across.box, up.box),
+    shapes: outlines(across, up),
   };
   return { traces: [heat, ...contours], layout };
 };

@@ -3,6 +3,12 @@
 const millisecondsBetweenPolls = 1000;
 const grouped = (count) => count.toLocaleString("en");
 
+/** Null if the server has gone. */
+const ask = (path) =>
+  fetch(path)
+    .then((response) => response.json())
+    .catch(() => null);
+
 const scoreFigure = (status) => (chart) => {
   const { rows, scores, thresholds } = status.checks;
   const line = (y, name, style) => ({
@@ -51,6 +57,7 @@ class LiveView {
   /** The event on show, or null for the present; and the rows that the present was drawn at. */
   #event = null;
   #drawnAt = null;
+  #loads = 0;
 
   constructor(view) {
     this.#view = view;
@@ -64,27 +71,20 @@ class LiveView {
   }
 
   async #poll() {
-    try {
-      // A tab that nobody is looking at costs the server nothing.
-      if (!document.hidden) await this.#update(await (await fetch("status")).json());
-      byId("subtitle").classList.remove("lost");
-    } catch (error) {
-      if (!(error instanceof TypeError)) console.error(error);
-      byId("subtitle").classList.add("lost");
-      byId("subtitle").textContent = "The watch is not answering. This is the last that it showed.";
-    }
+    // A tab that nobody is looking at costs the server nothing.
+    const status = document.hidden ? undefined : await ask("status");
     setTimeout(() => this.#poll(), millisecondsBetweenPolls);
+    byId("subtitle").classList.toggle("lost", status === null);
+    if (status === null) byId("subtitle").textContent = "The watch has stopped answering.";
+    if (status) this.#update(status);
   }
 
-  async #update(status) {
+  #update(status) {
     const counts = `${grouped(status.rows)} rows · ${grouped(status.checksMade)} checks`;
     byId("subtitle").textContent = `${settings.subtitle} · ${counts}`;
     this.#scores.show(scoreFigure(status));
     this.#list(status.events);
-    if (this.#event === null && this.#drawnAt !== status.rows) {
-      this.#drawnAt = status.rows;
-      await this.#load();
-    }
+    if (this.#event === null && this.#drawnAt !== status.rows && this.#loads === 0) this.#load();
   }
 
   #list(events) {
@@ -111,16 +111,19 @@ class LiveView {
     for (const [id, button] of this.#events) button.ariaPressed = id === event?.id;
     byId("back").hidden = event === null;
     const lead = element("b", {}, event ? `${event.place}: ` : "Now: ");
-    byId("shown").replaceChildren(lead, event?.text ?? "the density of the latest rows");
+    byId("shown").replaceChildren(lead, event ? `${event.kind}, before and after` : "the latest rows");
     this.#view.clear();
-    // If the server has gone, the next poll says so.
-    this.#load().catch((error) => error instanceof TypeError || console.error(error));
+    this.#load();
   }
 
   async #load() {
     const event = this.#event;
-    const scene = await (await fetch(event ? `events/${event.id}` : "now")).json();
-    if (scene && event === this.#event) this.#view.show(scene);
+    this.#loads += 1;
+    const reply = await ask(event ? `events/${event.id}` : "now");
+    this.#loads -= 1;
+    if (!reply?.scene || event !== this.#event) return;
+    this.#drawnAt = reply.rows;
+    this.#view.show(reply.scene);
   }
 }
 

@@ -14,7 +14,6 @@ setTheme(prefersDark.matches);
 document.title = `${settings.title} · densketch`;
 byId("title").textContent = settings.title;
 byId("subtitle").textContent = settings.subtitle;
-byId("findings").append(...settings.findings.map((text) => element("li", {}, text)));
 
 const scene = JSON.parse(byId("scene").textContent);
 const view = new SceneView();

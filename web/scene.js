@@ -6,6 +6,17 @@ function swatch(background, className = "swatch") {
   return made;
 }
 
+/** The finding's text, and a bar for each side. */
+function findingItem(finding) {
+  const most = Math.max(finding.before, finding.after);
+  const bars = sideNames.map((name) => {
+    const bar = swatch(`var(--${name})`, "share");
+    bar.style.width = `${(100 * finding[name]) / most}%`;
+    return bar;
+  });
+  return element("li", {}, element("span", { title: "before and after" }, ...bars), finding.text);
+}
+
 function paintThumbnail(canvas, pair) {
   const { values, colours, low } = paint(pair, pair.difference ? 2 : 0);
   const size = Math.sqrt(values.length);
@@ -45,13 +56,18 @@ class SceneView {
   clear() {
     for (const { chart } of this.#cards.splice(0)) chart.remove();
     for (const chart of this.#maps.splice(0)) chart.remove();
-    for (const id of ["columns", "maps", "thumbnails"]) byId(id).replaceChildren();
+    for (const id of ["findings", "columns", "maps", "thumbnails"]) byId(id).replaceChildren();
     this.#thumbnails.clear();
     this.#chosen = this.#scene = null;
     document.querySelector("main").hidden = true;
   }
 
   show(scene) {
+    byId("findings").replaceChildren(...scene.findings.map(findingItem));
+    // A live stream's columns can come and go, when they have no values for a while.
+    const names = (each) => JSON.stringify(each.columns.map((column) => column.name));
+    if (this.#scene && names(this.#scene) !== names(scene)) this.clear();
+    if (scene.columns.length === 0) return;
     this.#scene = scene;
     const isCompared = scene.columns[0].curves.length > 1;
     const main = document.querySelector("main");
@@ -61,7 +77,7 @@ class SceneView {
     const key = sideNames.flatMap((name) => [swatch(`var(--${name})`), `${name} `]);
     byId("sides").replaceChildren(...(isCompared ? key : []));
     // A change that takes two columns to describe is best seen in their pair.
-    const isPairFirst = scene.columns.filter((column) => column.box).length > 1;
+    const isPairFirst = scene.columns.filter((column) => column.sides[0]).length > 1;
     const first = byId(isPairFirst ? "pairs-section" : "columns-section");
     if (main.firstElementChild !== first) main.prepend(first);
 

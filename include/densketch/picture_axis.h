@@ -67,6 +67,10 @@ struct Axis {
   double position(double value) const;
   double value(double position) const;
 
+  /// The positions, from 0 to 1, of the values from `low` to just short of `high`, or else of the
+  /// one value that both are.
+  Interval stretch(Interval values) const;
+
   /// Round values, as many as fit in `room`: characters in line, or lines if stacked.
   std::vector<Tick> ticks(double room, Labels labels) const;
   /// The value at the middle of one of `cells` even cells, to the digits that a cell tells apart.

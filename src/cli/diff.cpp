@@ -1,9 +1,15 @@
+#include <fmt/format.h>
+
 #include <memory>
 
 #include "cli/command.h"
 #include "cli/diff_sides.h"
 #include "cli/findings_output.h"
 #include "cli/options.h"
+#include "cli/console.h"
+#include "cli/report_output.h"
+#include "input/text.h"
+#include "report/change_scene.h"
 
 namespace densketch::cli {
 namespace {
@@ -12,11 +18,30 @@ constexpr int found_a_change = 1;
 
 struct Settings : DiffSettings {
   bool json = false;
+  ReportOutput report;
 };
 
+void write_report(const Settings& settings, const Diff& diff) {
+  const Comparison& comparison = diff.comparison;
+  report::Scene scene = report::scene_of(comparison, diff.sketches);
+  scene.style = settings.report.style;
+  if (scene.densities.empty() && !comparison.schema.numbers.empty()) {
+    tell("the report has no pictures, as a column has no values; leave it out with -c");
+  }
+  settings.report.write({title_of(settings.paths[0]) + " → " + title_of(settings.paths[1]),
+                         fmt::format("{} · {} before, {} after", comparison.text,
+                                     input::counted(comparison.rows_before, "row"),
+                                     input::counted(comparison.rows_after, "row"))},
+                        scene);
+}
+
 void diff(const Settings& settings) {
-  const Diff diff = diff_of(settings, /*sketch_tables=*/false);
-  print_comparison(diff.comparison, {.json = settings.json, .has_names = diff.has_names});
+  if (settings.report.path) refuse_overwriting(*settings.report.path, settings.paths);
+  const Diff diff = diff_of(settings, /*sketch_tables=*/settings.report.path.has_value());
+  if (settings.report.path != "-") {
+    print_comparison(diff.comparison, {.json = settings.json, .has_names = diff.has_names});
+  }
+  if (settings.report.path) write_report(settings, diff);
   if (diff.comparison.changed) throw Exit{found_a_change};
 }
 
@@ -35,7 +60,8 @@ std::vector<Option> options_of(Settings& settings) {
        {"--alpha", "P", "The greatest chance of a false alarm (default: 0.01)",
         [&](const std::string& text) { settings.alpha = parse_number(text); }},
        flag("--json", "Print the comparison as JSON", settings.json),
-       seed_option(settings.seed)},
+       settings.report.path_option(), settings.report.smooth_option(), settings.report.scale_option(),
+ seed_option(settings.seed)},
       settings.request);
 }
 
@@ -46,7 +72,7 @@ Command diff_command() {
   return {.name = "diff",
           .summary = "Say whether two tables or sketches differ, and where; exit with 1 if they do",
           .examples =
-              "  densketch diff monday.csv tuesday.csv\n"
+              "  densketch diff monday.csv tuesday.csv -o report.html\n"
               "  densketch diff monday.dsk tuesday.dsk -c latency_ms --json",
           .options = options_of(*settings),
           .run = [settings] { diff(*settings); }};

@@ -2,10 +2,33 @@
 
 #include "cli/command.h"
 #include "cli/options.h"
+#include "cli/console.h"
+#include "cli/report_output.h"
 #include "cli/watcher.h"
+#include "report/live.h"
 
 namespace densketch::cli {
 namespace {
+
+struct Settings : WatchSettings {
+  bool serves = false;
+  report::Endpoint endpoint;
+};
+
+void watch(const Settings& settings) {
+  if (!settings.serves) {
+    if (!settings.endpoint.names.empty()) throw Error("--allow-host goes with --serve");
+    Watcher(settings).run();
+    return;
+  }
+  report::Live live(settings.endpoint, {title_of(settings.inputs.front()), "densketch watch"});
+  tell("serving the page at " + live.url() + " and its metrics at /metrics");
+  Watcher watcher(settings);
+  live.board().start(watcher.detector(), Notation::timestamp);
+  watcher.run([&](const Batch& rows, std::span<const Event> events) {
+    live.board().post(watcher.detector(), rows, events);
+  });
+}
 
 Option stretch_option(std::string name, std::string value, std::string help,
                       std::optional<Stretch>& target) {
@@ -15,7 +38,7 @@ Option stretch_option(std::string name, std::string value, std::string help,
           }};
 }
 
-std::vector<Option> options_of(WatchSettings& settings) {
+std::vector<Option> options_of(Settings& settings) {
   return settings.scrutiny.with(
       {inputs_argument(settings.inputs),
        stretch_option("--window", "ROWS|DURATION",
@@ -34,6 +57,12 @@ std::vector<Option> options_of(WatchSettings& settings) {
         [&](const std::string& text) { settings.flag_below = parse_number(text); }},
        {"--silence", "DURATION", "How long a live feed may pause (default: learnt, from 5s up)",
         [&](const std::string& text) { settings.silence = parse_duration(text); }},
+       {"--serve", "[HOST:]PORT", "Serve a live page and /metrics (default host: 127.0.0.1)",
+        [&](const std::string& text) {
+          settings.endpoint.parse(text);
+          settings.serves = true;
+        }},
+       list("--allow-host", "NAME", "A host name by which the page may be reached", settings.endpoint.names),
        flag("--json", "Print each event as one line of JSON", settings.json),
        seed_option(settings.seed)},
       settings.request);
@@ -42,16 +71,16 @@ std::vector<Option> options_of(WatchSettings& settings) {
 }  // namespace
 
 Command watch_command() {
-  const auto settings = std::make_shared<WatchSettings>();
+  const auto settings = std::make_shared<Settings>();
   return {.name = "watch",
           .summary = "Report each change in a stream's distribution, with its cause",
           .examples =
               "  densketch watch requests.csv --window 5000\n"
               "  tail -F -n +1 requests.csv | densketch watch - --window 1m --arl 30d --state "
               "requests.state\n"
-              "  tcpdump -U -w - | densketch watch - --window 10s --json",
+              "  tcpdump -U -w - | densketch watch - --window 10s --serve 8080",
           .options = options_of(*settings),
-          .run = [settings] { Watcher(*settings).run(); }};
+          .run = [settings] { watch(*settings); }};
 }
 
 }  // namespace densketch::cli

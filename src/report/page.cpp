@@ -61,7 +61,7 @@ std::string script_of(std::string_view id, std::string_view json) {
 std::string page(const Heading& heading, std::string_view scene) {
   const Json settings = {{"title", heading.title},
                          {"subtitle", heading.subtitle},
-                         {"findings", heading.findings},
+
                          {"contours", picture::contour_percents},
                          {"light", palette(picture::Background::light)},
                          {"dark", palette(picture::Background::dark)}};

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "report/scene.h"
 
@@ -11,7 +10,6 @@ namespace densketch::report {
 struct Heading {
   std::string title;
   std::string subtitle = {};
-  std::vector<std::string> findings = {};
 };
 
 /// One HTML file that needs no other.

@@ -13,14 +13,17 @@ std::vector<picture::Axis> Scene::axes() const {
     drawn.resize(names.size());
     std::iota(drawn.begin(), drawn.end(), 0);
   }
-  std::ranges::stable_partition(drawn, [&](std::size_t column) {
-    return std::ranges::count(box, column, &Side::column) > 0;
+  std::vector<Side> sides;
+  for (const Finding& finding : findings)
+    sides.insert(sides.end(), finding.box.begin(), finding.box.end());
+  std::ranges::stable_sort(drawn, {}, [&](std::size_t column) {
+    return std::ranges::find(sides, column, &Side::column);
   });
   std::vector<picture::Axis> axes(drawn.size());
   for_each_task(drawn.size(), [&](std::size_t i) {
     std::vector<Interval> of_interest;
-    for (const Side& side : box) {
-      if (side.column == drawn[i]) of_interest.push_back(side.values);
+    for (const Side& side : sides) {
+      if (side.column == drawn[i]) of_interest.push_back(side.range);
     }
     axes[i] = picture::Axis::of(densities, drawn[i], style, of_interest);
   });

@@ -4,27 +4,23 @@
 #include <string>
 #include <vector>
 
+#include "densketch/finding.h"
 #include "densketch/picture.h"
 
 namespace densketch::report {
 
-/// One column's side of the box in which the mass changed.
-struct Side {
-  std::size_t column = 0;
-  Interval values = {};
-};
-
 /// What a picture is of: one density, or a before and an after with the same columns.
 struct Scene {
-  std::vector<Density> densities;
+  std::vector<Density> densities = {};
   /// One for each of the densities' columns.
-  std::vector<std::string> names;
+  std::vector<std::string> names = {};
   /// The columns to draw, in order; all of them if empty.
   std::vector<std::size_t> columns = {};
-  std::vector<Side> box = {};
+  /// Their boxes are in the densities' columns.
+  std::vector<Finding> findings = {};
   picture::Style style = {};
 
-  /// An axis for each column to draw. Those of the box come first.
+  /// An axis for each column to draw. Those in the boxes come first.
   std::vector<picture::Axis> axes() const;
 };
 

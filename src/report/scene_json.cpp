@@ -76,16 +76,15 @@ Json as_json(const picture::Curve& curve, const Axis& axis) {
   return {{"heights", thousandths(curve.heights)}, {"stems", stems}, {"remark", curve.remark}};
 }
 
-Json box_json(const Scene& scene, const Axis& axis) {
-  const auto side = std::ranges::find(scene.box, axis.column, &Side::column);
-  if (side == scene.box.end()) return nullptr;
-  // A side holds its low end but not its high one, and a discrete value reaches half a step.
-  const auto place = [&](double value) {
-    const double site = axis.step > 0 ? std::ceil((value - axis.range.low) / axis.step) : 0;
-    const double edge = axis.step > 0 ? axis.range.low + (site - 0.5) * axis.step : value;
-    return std::clamp(axis.position(edge), 0.0, 1.0);
-  };
-  return {place(side->values.low), place(side->values.high)};
+/// For each finding, the ends of its box along the axis, or null.
+Json sides_json(const Scene& scene, const Axis& axis) {
+  Json sides = Json::array();
+  for (const Finding& finding : scene.findings) {
+    const auto side = std::ranges::find(finding.box, axis.column, &Side::column);
+    const Interval ends = side == finding.box.end() ? Interval() : axis.stretch(side->range);
+    sides.push_back(side == finding.box.end() ? Json() : Json{ends.low, ends.high});
+  }
+  return sides;
 }
 
 Json column_json(const Scene& scene, const Axis& axis, bool is_paired) {
@@ -103,7 +102,7 @@ Json column_json(const Scene& scene, const Axis& axis, bool is_paired) {
       {"breaks", axis.breaks()},
       {"curveLabels", cell_labels(axis, curve_cells)},
       {"mapLabels", cell_labels(axis, is_paired ? map_cells : 0)},
-      {"box", box_json(scene, axis)},
+      {"sides", sides_json(scene, axis)},
       {"unit", any.unit},
       {"top", any.top},
       {"scale", as_json(Axis::linear({0, any.top}).ticks(scale_lines, Labels::stacked))}};
@@ -125,11 +124,23 @@ Json pair_json(const Scene& scene, std::span<const Axis> axes, Pair pair) {
 
 std::vector<Pair> pairs_of(const Scene& scene, std::span<const Axis> axes) {
   std::vector<Pair> pairs = picture::notable_pairs(scene.densities, axes, most_pairs);
-  // The box's columns are the first axes, and their pairs lead.
-  if (scene.box.size() >= 2 && std::ranges::count(pairs, Pair{0, 1}) == 0) pairs.back() = {0, 1};
-  std::ranges::stable_sort(pairs, {}, [&](Pair pair) {
-    return std::ranges::count_if(pair, [&](std::size_t i) { return i >= scene.box.size(); });
-  });
+  // The pairs of the findings lead, and those of the column that changed most come next.
+  std::vector<Pair> named;
+  for (const Finding& finding : scene.findings) {
+    if (finding.box.size() < 2) continue;
+    Pair pair{};
+    for (std::size_t k = 0; k < pair.size(); ++k) {
+      pair[k] = std::ranges::find(axes, finding.box[k].column, &Axis::column) - axes.begin();
+    }
+    std::ranges::sort(pair);
+    if (std::ranges::count(named, pair) == 0) named.push_back(pair);
+  }
+  std::erase_if(pairs, [&](Pair pair) { return std::ranges::count(named, pair) > 0; });
+  if (!scene.findings.empty() && !scene.findings[0].box.empty()) {
+    std::ranges::stable_partition(pairs, [](Pair pair) { return pair[0] == 0; });
+  }
+  pairs.insert(pairs.begin(), named.begin(), named.end());
+  pairs.resize(std::min(pairs.size(), most_pairs));
   return pairs;
 }
 
@@ -153,8 +164,12 @@ std::string scene_json(const Scene& scene) {
     return column_json(scene, axes[i], std::ranges::any_of(pairs, has_it));
   };
   const auto pair = [&](std::size_t i) { return pair_json(scene, axes, pairs[i]); };
-  return R"({"columns":)" + array_of(axes.size(), column) + R"(,"pairs":)" +
-         array_of(pairs.size(), pair) + "}";
+  const auto finding = [&](std::size_t i) {
+    const Finding& each = scene.findings[i];
+    return Json{{"text", each.text}, {"before", each.before}, {"after", each.after}};
+  };
+  return R"({"findings":)" + array_of(scene.findings.size(), finding) + R"(,"columns":)" +
+         array_of(axes.size(), column) + R"(,"pairs":)" + array_of(pairs.size(), pair) + "}";
 }
 
 }  // namespace densketch::report

@@ -50,6 +50,15 @@ double Axis::value(double position) const {
   return unwarped(interpolate(pieces, position, positions_of, warped_ends(*this)));
 }
 
+Interval Axis::stretch(Interval values) const {
+  const auto place = [&](double end) {
+    // A discrete value reaches half a step to each side.
+    const double site = step > 0 ? std::ceil((end - range.low) / step - 1e-6) : 0;
+    return std::clamp(position(step > 0 ? range.low + (site - 0.5) * step : end), 0.0, 1.0);
+  };
+  return {place(values.low), place(values.width() == 0 ? values.high + step : values.high)};
+}
+
 std::string Axis::label(const Mark& mark) const { return exact_label(notation, mark.value); }
 
 std::string Axis::cell_label(std::size_t cell, std::size_t cells) const {
