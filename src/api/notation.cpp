@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "base/address.h"
-#include "base/digits.h"
 #include "densketch/error.h"
 
 namespace densketch {
@@ -39,30 +38,39 @@ std::string spell_number(double value) {
   return digits_of(value, is_moderate ? std::chars_format::fixed : std::chars_format::scientific);
 }
 
+/// The last `width` digits of `part`, after a mark.
+void append_part(std::string& text, std::string_view mark, std::int64_t part, std::size_t width) {
+  std::array<char, 8> digits{};
+  for (std::size_t i = width; i-- > 0; part /= 10) digits[i] = static_cast<char>('0' + part % 10);
+  for (const char letter : mark) text.push_back(letter);
+  text.append(digits.data(), width);
+}
+
+void append_clock(std::string& text, std::chrono::microseconds since_midnight) {
+  const std::chrono::hh_mm_ss clock(since_midnight);
+  append_part(text, clock.is_negative() ? "-" : "", clock.hours().count(), 2);
+  append_part(text, ":", clock.minutes().count(), 2);
+  append_part(text, ":", clock.seconds().count(), 2);
+  if (clock.subseconds().count() != 0) append_part(text, ".", clock.subseconds().count(), 6);
+}
+
 std::string spell_time(double seconds, Notation notation) {
   using namespace std::chrono;
-  std::array<char, 32> text{};
-  char* end = text.data();
-  const auto put = [&](std::string_view mark, auto part, int width) {
-    end = put_digits(std::ranges::copy(mark, end).out, static_cast<std::uint32_t>(part), width);
-  };
   auto time = round<microseconds>(duration<double>(seconds));
+  std::string text;
+  text.reserve(sizeof "2024-01-31 13:05:09.000001");
   if (notation != Notation::time_of_day) {
     const days day = floor<days>(time);
     const year_month_day date{sys_days(day)};
-    put("", static_cast<int>(date.year()), 4);
-    put("-", static_cast<unsigned>(date.month()), 2);
-    put("-", static_cast<unsigned>(date.day()), 2);
-    if (notation == Notation::date && time == day) return {text.data(), end};
-    *end++ = ' ';
+    append_part(text, "", static_cast<int>(date.year()), 4);
+    append_part(text, "-", static_cast<unsigned>(date.month()), 2);
+    append_part(text, "-", static_cast<unsigned>(date.day()), 2);
+    if (notation == Notation::date && time == day) return text;
+    text += ' ';
     time -= day;
   }
-  const hh_mm_ss clock(time);
-  put(clock.is_negative() ? "-" : "", clock.hours().count(), 2);
-  put(":", clock.minutes().count(), 2);
-  put(":", clock.seconds().count(), 2);
-  if (clock.subseconds().count() != 0) put(".", clock.subseconds().count(), 6);
-  return {text.data(), end};
+  append_clock(text, time);
+  return text;
 }
 
 }  // namespace
@@ -71,11 +79,14 @@ std::string spell(double value, Notation notation) {
   if (notation == Notation::address) {
     const std::optional<Address> address = Address::of_number(value);
     if (!address) return spell_number(value);
-    return address->is_ipv6() ? address->text().append(Address::kept_ipv6_suffix) : address->text();
+    return address->text().append(address->is_ipv6() ? Address::kept_ipv6_suffix : "");
   }
   // The years 0 to 9999.
   constexpr Interval calendar{-62'167'219'200, 253'402'300'799};
-  const bool is_time = notation != Notation::number && calendar.contains(value);
+  constexpr Interval two_digit_hours{-359'999, 359'999};
+  const bool is_time =
+      notation != Notation::number &&
+      (notation == Notation::time_of_day ? two_digit_hours : calendar).contains(value);
   return is_time ? spell_time(value, notation) : spell_number(value);
 }
 

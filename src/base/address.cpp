@@ -2,15 +2,14 @@
 
 #include <arpa/inet.h>
 
+#include <charconv>
 #include <cmath>
 #include <cstring>
-
-#include "base/digits.h"
 
 namespace densketch {
 
 std::optional<Address> Address::of_number(double number) {
-  const double whole = std::rint(number);
+  const double whole = std::round(number);
   const bool is_ipv6 = whole >= first_ipv6 && whole < 2 * first_ipv6;
   const bool is_ipv4 = whole >= 0 && whole < 0x1p32;
   if (!is_ipv6 && !is_ipv4) return std::nullopt;
@@ -28,7 +27,7 @@ std::string Address::text() const {
   // inet_ntop goes through printf, which takes ten times as long.
   char* end = text.data();
   for (std::size_t i = 0; i < ipv4_size; ++i) {
-    end = put_digits(end, bytes[i]);
+    end = std::to_chars(end, end + 3, bytes[i]).ptr;
     *end++ = '.';
   }
   return {text.data(), end - 1};

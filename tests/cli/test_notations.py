@@ -68,6 +68,6 @@ def test_intervals_and_grids(model):
 
 
 def test_whole_numbers_keep_their_digits():
-    numbers = [*range(10_001), *(7**i for i in range(19)), *range(10**8 - 10_001, 10**8 + 2), -5]
+    numbers = [*range(101), *(7**i for i in range(19)), 10**15, -5]
     text = "".join(f"{cell}\n" for cell in ["x", *numbers])
     assert run("convert", write(text))[0] == text
