@@ -35,6 +35,10 @@ std::unique_ptr<Reader> open_reader(Source& source, const Request& request) {
   if (is_binary) {
     throw Error("is not UTF-8 text, Parquet, Arrow, .npy or a capture; save it as CSV in UTF-8");
   }
+  if (head.size() > max_row_bytes && whole_lines(head.substr(0, max_row_bytes)) == 0 &&
+      !head.starts_with('[')) {
+    throw Error(fmt::format("line 1 is longer than the limit of {} MiB", max_row_bytes >> 20));
+  }
   std::string_view text = head.substr(start_of_text(head));
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   if (text.starts_with('[') && text.find_first_not_of("[ \t\r\n") == text.find('{')) {

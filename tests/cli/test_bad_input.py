@@ -50,6 +50,7 @@ def test_column_of_mixed_text_is_used_only_on_request():
         ("x,y\n" + "1,2\n" * 200 + "1;2\n" * 300, [], "most rows cannot be read"),
         ('x,y\n1,a\n2,"b\n3,c\n', [], "line 3: a quote is never closed"),
         (GOOD + "1," + "2" * 3_000_000 + "\n", [], "line 5: a row is longer than the limit"),
+        ("," * 5_000_000, [], "line 1 is longer than the limit of 2 MiB"),
         ("1," * 20_000 + "1\n", [], "more than the limit of 16,384 columns"),
         ("1," * 300 + "1\n", [], "256"),
         (GOOD.encode("utf-16"), [], "UTF-8"),

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(densketch_fuzz LANGUAGES CXX)
 
 set(PRODUCT "" CACHE PATH "An ordinary build, whose libraries supply what is not instrumented")
-option(THOROUGH "Instrument all the sources, and not only the parsers")
+option(THOROUGH "Optimise, and also instrument the code that uses what the parsers give")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -19,15 +19,10 @@ set(parsers
   input/addresses input/cell input/csv_dialect input/csv_footer input/csv_header input/csv_layout
   input/csv_plain input/times)
 if(THOROUGH)
-  set(parsers base/* store/* summary/* estimate/* analysis/* api/* input/*)
+  list(APPEND parsers summary/* estimate/* input/blocks input/json_keys input/text)
 endif()
 list(TRANSFORM parsers REPLACE "(.+)" "${src}/\\1.cpp")
-foreach(pattern IN LISTS parsers)
-  if(pattern MATCHES "\\*")
-    file(GLOB_RECURSE pattern CONFIGURE_DEPENDS ${pattern})
-  endif()
-  list(APPEND sources ${pattern})
-endforeach()
+file(GLOB sources CONFIGURE_DEPENDS ${parsers})
 
 add_executable(fuzzer fuzzer.cpp ${sources}
   ${src}/cli/capture_options.cpp ${src}/cli/notation.cpp ${src}/cli/options.cpp)

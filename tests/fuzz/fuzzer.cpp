@@ -6,11 +6,13 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include <array>
 #include <cassert>
 #include <cmath>
 #include <cstring>
 #include <map>
 
+#include "base/random.h"
 #include "base/threads.h"
 #include "cli/options.h"
 #include "densketch/sketch.h"
@@ -144,4 +146,24 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"query", fuzz_query}}.at(std::getenv("FUZZ"));
   unless_refused([&] { with_threads(1, [&] { fuzz({data, size}); }); });
   return 0;
+}
+
+extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t room);
+
+/// A sketch is mostly grids, and is refused if its length changes. So most changes to one put a
+/// telling number near either end, where the sizes and settings are.
+extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t room,
+                                               unsigned seed) {
+  Random random(seed, 0);
+  const bool is_sketch = size > 2 * sizeof(double) && std::string_view(data + 1, 3) == "DSK";
+  if (!is_sketch || random.below(4) == 0) return LLVMFuzzerMutate(data, size, room);
+  constexpr std::array<std::string_view, 8> pieces = {
+      "\xff\x7f", "\xef\x7f", "\xf0\xbf", "\xff\xff\xff\xff",
+      "\x01",     "\x09",     {"\0", 1},  {"\0\0\0\0\0\0\0\0", 8}};
+  const std::string_view piece = pieces.at(random.below(pieces.size()));
+  const std::size_t last = size - piece.size();
+  const auto depth =
+      static_cast<std::size_t>(std::pow(static_cast<double>(last), std::sqrt(random.uniform())));
+  piece.copy(data + (random.below(3) == 0 ? last - depth : depth), piece.size());
+  return size;
 }
