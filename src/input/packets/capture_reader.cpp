@@ -49,7 +49,8 @@ class Pass {
     // Many packets may make few flows, and progress should show all the same.
     const std::uint64_t most_packets = packets_ + 16 * chunk_rows;
     bool is_dry = false;
-    while (!is_over_ && rows.size() < chunk_rows && packets_ < most_packets) {
+    // Once a feed is dry, all that it gave must go now, as the next call may be long in coming.
+    while (!is_over_ && (is_dry || (rows.size() < chunk_rows && packets_ < most_packets))) {
       if (const std::optional<Frame> frame = framing_.next(unread_)) {
         add(*frame, rows);
       } else if (is_dry) {
