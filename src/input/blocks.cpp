@@ -45,9 +45,7 @@ struct Cutter {
   }
 
   std::optional<Task> task_so_far() {
-    // A carriage return waits for any line feed that belongs to it.
-    const std::size_t size = pending.size() - (pending.ends_with('\r') ? 1 : 0);
-    const std::size_t end = whole_rows(std::string_view(pending).substr(0, size));
+    const std::size_t end = whole_rows(settled_part(pending));
     return end == 0 ? Task{} : task(end, false);
   }
 
@@ -71,6 +69,10 @@ struct Cutter {
 }  // namespace
 
 std::size_t whole_lines(std::string_view text) { return text.find_last_of("\r\n") + 1; }
+
+std::string_view settled_part(std::string_view text) {
+  return text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0));
+}
 
 std::size_t start_of_text(std::string_view head) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";

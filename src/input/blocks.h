@@ -19,6 +19,9 @@ struct Block {
 /// The size of the whole lines at the start of `text`.
 std::size_t whole_lines(std::string_view text);
 
+/// Without a last carriage return, which in a feed must wait for any line feed of its own.
+std::string_view settled_part(std::string_view text);
+
 /// Where the table begins in the head of a text file, which is past any byte-order mark.
 std::size_t start_of_text(std::string_view head);
 

@@ -73,7 +73,7 @@ WholeTable whole_cells(const Dialect& dialect, const std::vector<std::string>& n
 /// The whole lines at the head of a feed.
 std::string_view lines_of(std::string_view head) {
   head.remove_prefix(start_of_text(head));
-  return head.substr(0, whole_lines(head));
+  return head.substr(0, whole_lines(settled_part(head)));
 }
 
 class CsvReader final : public Reader {

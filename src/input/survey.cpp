@@ -52,6 +52,7 @@ void examine(Source& source, Reader& reader, std::vector<Candidate>& candidates,
     if (!task) break;
     const Chunk chunk = task->decode();
     ledger.add(chunk);
+    if (chunk.rows == 0) continue;
     for_each_task(open.size(), [&](std::size_t i) {
       if (open[i]->is_settled()) return;
       open[i]->census.add(chunk.columns[i], request.missing);
