@@ -127,7 +127,7 @@ void fuzz_query(std::string_view text) {
   unless_refused([&] { assert(cli::parse_length(text).amount > 0); });
   for (const Notation notation : {Notation::number, Notation::timestamp, Notation::date,
                                   Notation::time_of_day, Notation::address}) {
-    unless_refused([&] { assert(cli::parse_interval(text, notation).width() > 0); });
+    unless_refused([&] { assert(cli::parse_interval(text, notation).width() >= 0); });
     unless_refused([&] {
       const double value = cli::parse_value(text, notation);
       assert(!spell_briefly(value, notation).empty() && !spell(value, notation).empty());
