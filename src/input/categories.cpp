@@ -38,10 +38,7 @@ class Coder {
     const bool is_absent = field_.kind == Kind::text ? text.empty() : is_missing(text);
     if (is_absent || std::ranges::count(request_.missing, text) > 0) return Categories::missing;
     const auto [entry, is_new] = by_text_.try_emplace(key_of(text), column_.texts.size());
-    if (is_new) {
-      column_.texts.emplace_back(text);
-      column_.keys.push_back(entry->first);
-    }
+    if (is_new) column_.texts.emplace_back(text);
     return entry->second;
   }
 

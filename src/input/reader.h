@@ -77,7 +77,6 @@ struct RawColumn {
   /// What `make_categories` leaves in place of the cells or numbers.
   std::vector<std::uint32_t> codes = {};
   std::vector<std::string> texts = {};
-  std::vector<std::uint64_t> keys = {};
 
   void spell(std::size_t row, std::string text) {
     spellings.resize(numbers.size());

@@ -15,7 +15,7 @@ Rows rows_of(const Chunk& chunk, const std::vector<Field>& fields, std::size_t f
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const RawColumn& column = chunk.rows > 0 ? chunk.columns[i] : no_values;
     if (fields[i].is_category) {
-      rows.categories.push_back({from_first(column.codes), column.texts, column.keys});
+      rows.categories.push_back({from_first(column.codes), column.texts});
     } else {
       rows.columns.push_back({from_first(column.numbers).data()});
       rows.spellings.push_back(from_first(column.spellings));

@@ -16,12 +16,10 @@ namespace densketch::input {
 struct Categories {
   static constexpr std::uint32_t missing = std::numeric_limits<std::uint32_t>::max();
 
-  /// For each row, `missing` or an index into the other two.
+  /// For each row, `missing` or an index into `texts`.
   std::span<const std::uint32_t> codes;
   /// As the file has them, so they may need `printable`. Some may belong to no row.
   std::span<const std::string> texts;
-  /// A hash of each text, which is the same in every batch and every run.
-  std::span<const std::uint64_t> keys;
 };
 
 /// Some rows of a table. Its columns, weights and times are contiguous doubles.
