@@ -53,13 +53,15 @@ class Chart {
   /** `figure(chart)` gives the traces and the layout. */
   figure = null;
   zoom = {};
+  /** The charts that zoom together. */
+  group = [this];
+  onClick = () => {};
   #isNear = false;
   #isWired = false;
   #observers;
 
-  constructor(div, onClick = () => {}) {
+  constructor(div) {
     this.div = div;
-    this.onClick = onClick;
     // Of hundreds of charts, only those near the screen are drawn.
     const nearness = new IntersectionObserver(
       (entries) => {
@@ -90,8 +92,10 @@ class Chart {
   #wire() {
     this.#isWired = true;
     const zoomTo = (zoom) => {
-      this.zoom = zoom;
-      requestAnimationFrame(this.draw);
+      for (const chart of this.group) {
+        chart.zoom = zoom;
+        requestAnimationFrame(chart.draw);
+      }
     };
     this.div.on("plotly_click", (event) => this.onClick(event.points[0]));
     this.div.on("plotly_doubleclick", () => zoomTo({}));

@@ -111,6 +111,7 @@ function differenceTraces(column, x) {
     tickvals: [0],
     ticktext: ["change"],
     ticks: "",
+    ticklabelstandoff: 4,
   };
   return { traces, axis };
 }
@@ -134,7 +135,7 @@ const curveFigure = (column) => (chart) => {
       fillcolor: faded(ink, isCompared ? 0.12 : 0.2),
       hoverinfo: "text",
     };
-    const shift = isCompared ? (4 * (side - 0.5)) / chart.length("xaxis") : 0;
+    const shift = isCompared ? (8 * (side - 0.5)) / chart.length("xaxis") : 0;
     const stems = stemTraces(curve.stems, isCompared ? ink : colour("stem"), shift, name);
     return hasCurve ? [area, ...stems] : stems;
   });

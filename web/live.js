@@ -10,40 +10,46 @@ const ask = (path) =>
     .catch(() => null);
 
 const scoreFigure = (status) => (chart) => {
-  const { rows, scores, thresholds } = status.checks;
-  const line = (y, name, style) => ({
-    x: rows,
-    y,
-    mode: "lines",
-    line: style,
-    hovertemplate: `${name} %{y:.3~g} at row %{x:,}<extra></extra>`,
-  });
-  const alarms = status.events.filter((event) => event.kind === "change" && event.row >= rows[0]);
+  const { rows, times, scores, thresholds } = status.checks;
+  // A table that is not in order of time is shown by its rows.
+  const isTimed = times.length > 0 && times.every((time, i) => time > (times[i - 1] ?? ""));
+  const x = isTimed ? times : rows;
   // One huge score would flatten the threshold against the floor, so the line stops at the top.
   const limit = Math.max(1, ...thresholds);
   const top = Math.max(1.5 * limit, Math.min(Math.max(...scores), 4 * limit));
-  const scoreAt = (row) => scores[rows.findIndex((each) => each >= row)];
+  const heights = scores.map((score) => score && Math.min(score, top));
+  const line = (name, values, y, style) => ({
+    x,
+    y,
+    customdata: values.map((value, i) => [value, rows[i]]),
+    mode: "lines",
+    line: style,
+    hovertemplate: `${name} %{customdata[0]:.3~g} at row %{customdata[1]:,}<extra></extra>`,
+  });
+  const alarms = status.events.filter((event) => event.kind === "change" && rows.includes(event.row));
   const traces = [
-    line(thresholds, "threshold", { color: colour("alarm"), width: 1.25, dash: "5px,3px", shape: "hv" }),
+    line("threshold", thresholds, thresholds, { color: colour("alarm"), width: 1.25, dash: "5px,3px", shape: "hv" }),
+    line("score", scores, heights, { color: colour("curve"), width: 1.5 }),
     {
-      ...line(scores.map((score) => score && Math.min(score, top)), "", { color: colour("curve"), width: 1.5 }),
-      customdata: scores,
-      hovertemplate: "score %{customdata:.3~g} at row %{x:,}<extra></extra>",
-    },
-    {
-      x: alarms.map((event) => event.row),
-      y: alarms.map((event) => Math.min(scoreAt(event.row), top)),
+      x: alarms.map((event) => x[rows.indexOf(event.row)]),
+      y: alarms.map((event) => heights[rows.indexOf(event.row)]),
       customdata: alarms.map((event) => event.id),
       mode: "markers",
       marker: { color: colour("alarm"), size: 10 },
-      hovertemplate: "change at row %{x:,}: click to see it<extra></extra>",
+      hovertemplate: "A change: click to see it<extra></extra>",
     },
   ];
-  const zoom = chart.zoom.xaxis ? { range: [...chart.zoom.xaxis] } : { autorange: true };
   const waiting = { text: "Learning what is usual", xref: "paper", yref: "paper", x: 0.5, y: 0.3 };
   const layout = {
     hovermode: "closest",
-    xaxis: { ...baseAxis(), ...zoom, showgrid: false, showline: true, title: { text: "rows seen", standoff: 6 } },
+    xaxis: {
+      ...baseAxis(),
+      ...(chart.zoom.xaxis ? { range: [...chart.zoom.xaxis] } : { autorange: true }),
+      type: isTimed ? "date" : "linear",
+      showgrid: false,
+      showline: true,
+      title: { text: isTimed ? "time (UTC)" : "rows seen", standoff: 6 },
+    },
     yaxis: { ...baseAxis(), range: [0, 1.06 * top], fixedrange: true, ticks: "", ticklabelstandoff: 4 },
     annotations: scores.some((score) => score !== null) ? [] : [{ ...waiting, showarrow: false }],
   };
@@ -61,9 +67,8 @@ class LiveView {
 
   constructor(view) {
     this.#view = view;
-    this.#scores = new Chart(byId("scores"), (point) => {
-      if (point.data.mode === "markers") this.#events.get(point.customdata)?.click();
-    });
+    this.#scores = new Chart(byId("scores"));
+    this.#scores.onClick = (point) => this.#events.get(point.customdata)?.click();
     byId("live").hidden = byId("showing").hidden = false;
     byId("back").onclick = () => this.#choose(null);
     this.#choose(null);

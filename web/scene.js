@@ -140,7 +140,7 @@ class SceneView {
       if (!this.#maps[panel]) {
         const div = element("div", { className: "chart" });
         byId("maps").append(element("div", {}, element("p", {}, name), div));
-        this.#maps[panel] = new Chart(div);
+        this.#maps[panel] = Object.assign(new Chart(div), { group: this.#maps });
       }
       this.#maps[panel].show(figure(pair, panel, across, up));
     });

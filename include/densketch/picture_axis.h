@@ -30,6 +30,9 @@ struct Style {
   void check() const;
 };
 
+/// Which of so many even cells a position is in, or is nearest to.
+std::size_t cell_at(double position, std::size_t cells);
+
 struct Tick {
   double value = 0;
   double position = 0;

@@ -6,7 +6,7 @@
 #include "cli/diff_sides.h"
 #include "cli/findings_output.h"
 #include "cli/options.h"
-#include "cli/console.h"
+
 #include "cli/report_output.h"
 #include "input/text.h"
 #include "report/change_scene.h"
@@ -25,9 +25,6 @@ void write_report(const Settings& settings, const Diff& diff) {
   const Comparison& comparison = diff.comparison;
   report::Scene scene = report::scene_of(comparison, diff.sketches);
   scene.style = settings.report.style;
-  if (scene.densities.empty() && !comparison.schema.numbers.empty()) {
-    tell("the report has no pictures, as a column has no values; leave it out with -c");
-  }
   settings.report.write({title_of(settings.paths[0]) + " → " + title_of(settings.paths[1]),
                          fmt::format("{} · {} before, {} after", comparison.text,
                                      input::counted(comparison.rows_before, "row"),

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <ranges>
 
@@ -18,22 +19,8 @@ std::string_view variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-/// The nearest of a 256-colour terminal's cube and greys.
-int index_of(picture::Colour colour) {
-  constexpr int first_of_cube = 16;
-  constexpr int first_grey = 232;
-  const auto distance = [&](int index) {
-    int sum = 0;
-    for (int channel = 0, stride = 36; channel < 3; ++channel, stride /= 6) {
-      const int step = (index - first_of_cube) / stride % 6;
-      const int cube = step == 0 ? 0 : 55 + 40 * step;
-      const int level = index < first_grey ? cube : 8 + 10 * (index - first_grey);
-      sum += (level - colour[channel]) * (level - colour[channel]);
-    }
-    return sum;
-  };
-  return std::ranges::min(std::views::iota(first_of_cube, 256), {}, distance);
-}
+/// Those of a terminal's 256 colours that run from black to yellow in nearly even steps.
+constexpr std::array indexed_shades = {233, 18, 19, 20, 25, 31, 37, 43, 120, 227};
 
 }  // namespace
 
@@ -52,11 +39,13 @@ Terminal Terminal::of_output() {
   return terminal;
 }
 
-std::string Terminal::ink(picture::Colour colour, bool is_behind) const {
+std::string Terminal::ink(double shade, bool is_behind) const {
   const int layer = is_behind ? 48 : 38;
-  return colours == Colours::full
-             ? fmt::format("{};2;{};{};{}", layer, colour[0], colour[1], colour[2])
-             : fmt::format("{};5;{}", layer, index_of(colour));
+  if (colours != Colours::full) {
+    return fmt::format("{};5;{}", layer, indexed_shades[picture::cell_at(shade, indexed_shades.size())]);
+  }
+  const picture::Colour colour = picture::shade_colour(shade, picture::Background::dark);
+  return fmt::format("{};2;{};{};{}", layer, colour[0], colour[1], colour[2]);
 }
 
 void Canvas::put(std::size_t row, std::size_t column, std::string_view glyph,

@@ -20,8 +20,8 @@ struct Terminal {
   /// What standard output is. A pipe, NO_COLOR or a dumb terminal gets no colour.
   static Terminal of_output();
 
-  /// The parameters of the escape sequence that gives text, or what is behind it, this colour.
-  std::string ink(picture::Colour colour, bool is_behind = false) const;
+  /// The parameters of the escape sequence that gives text, or what is behind it, a shade's colour.
+  std::string ink(double shade, bool is_behind) const;
 };
 
 /// A rectangle of characters. Whatever falls outside it is dropped.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "input/request.h"
 
@@ -10,9 +9,7 @@ namespace densketch::report {
 namespace {
 
 /// A live page shows this many columns: those of the findings, and then the first.
-constexpr std::size_t most_columns = 24;
-/// A window's few rows have no use for more.
-constexpr std::size_t sketch_memory = 16'000'000;
+constexpr std::size_t most_live_columns = 24;
 
 /// A scene of the schema's `kept` columns, as yet with no densities.
 Scene empty_scene(const Schema& schema, std::span<const std::size_t> kept,
@@ -30,11 +27,14 @@ Scene empty_scene(const Schema& schema, std::span<const std::size_t> kept,
   return scene;
 }
 
-/// Where a column of the comparison is in one side's sketch. Without names, they go by position.
-std::size_t place_in(const Sketch& sketch, const Schema& schema, std::size_t column) {
-  const auto found = std::ranges::find(sketch.columns(), schema.name(column), &ColumnSpec::name);
-  const bool is_named = found != sketch.columns().end() && !found->name.empty();
-  return is_named ? found - sketch.columns().begin() : column;
+/// Columns without names go by position.
+Density marginal_of(const Sketch& sketch, const Schema& schema, std::vector<std::size_t> columns) {
+  for (std::size_t& column : columns) {
+    const auto found = std::ranges::find(sketch.columns(), schema.name(column), &ColumnSpec::name);
+    if (found == sketch.columns().end() || found->name.empty()) continue;
+    column = found - sketch.columns().begin();
+  }
+  return sketch.density().marginal(columns);
 }
 
 bool has_values(const Windows& windows, std::size_t column) {
@@ -43,42 +43,25 @@ bool has_values(const Windows& windows, std::size_t column) {
   });
 }
 
-Density density_of(const Windows& windows, const Schema& schema,
-                   std::span<const std::size_t> kept) {
-  std::vector<ColumnSpec> specs(kept.size());
-  for (std::size_t j = 0; j < kept.size(); ++j)
-    specs[j].notation = schema.numbers[kept[j]].notation;
-  Sketch sketch(specs, {.memory = sketch_memory, .threads = 1});
+Density fitted(const Windows& windows, const Schema& schema, std::span<const std::size_t> columns) {
+  std::vector<ColumnSpec> specs(columns.size());
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    specs[j].notation = schema.numbers[columns[j]].notation;
+  }
+  // Of more than two columns only the marginals are drawn, so no joint grid is wanted.
+  Sketch sketch(specs, {.method = columns.size() > 2 ? Method::copula : Method::wavelet});
   for (const auto& rows : windows) {
     Batch batch{.rows = rows->size()};
-    for (const std::size_t column : kept) batch.columns.push_back({rows->columns[column].data()});
+    for (const std::size_t column : columns) batch.columns.push_back({rows->columns[column].data()});
     sketch.update(batch);
   }
   return sketch.density();
 }
 
-}  // namespace
-
-Scene scene_of(const Comparison& comparison, const std::array<std::optional<Sketch>, 2>& sides) {
-  const auto has_density = [](const std::optional<Sketch>& side) {
-    return side && std::ranges::all_of(side->info().columns, &ColumnInfo::present);
-  };
-  const Schema& schema = comparison.schema;
-  std::vector<std::size_t> kept(std::ranges::all_of(sides, has_density) ? schema.numbers.size()
-                                                                        : 0);
-  std::iota(kept.begin(), kept.end(), 0);
-  Scene scene = empty_scene(schema, kept, comparison.findings);
-  for (const std::optional<Sketch>& side : sides) {
-    if (!side || kept.empty()) continue;
-    std::vector<std::size_t> places = kept;
-    for (std::size_t& place : places) place = place_in(*side, schema, place);
-    scene.densities.push_back(side->density().marginal(places));
-  }
-  return scene;
-}
-
+/// `sketches` has one for each side, and those that are set stand in for that side's rows.
 Scene scene_of(const Schema& schema, std::span<const Windows> sides,
-               std::span<const Finding> findings) {
+               std::span<const std::optional<Sketch>> sketches, std::span<const Finding> findings,
+               std::size_t most_columns) {
   const std::vector<std::size_t> named = columns_of(findings);
   std::vector<std::size_t> kept;
   for (std::size_t j = 0; j < schema.numbers.size() && !sides.empty(); ++j) {
@@ -86,14 +69,44 @@ Scene scene_of(const Schema& schema, std::span<const Windows> sides,
       kept.push_back(j);
     }
   }
-  std::ranges::stable_partition(kept,
-                                [&](std::size_t j) { return std::ranges::count(named, j) > 0; });
+  std::ranges::stable_partition(kept, [&](std::size_t j) { return std::ranges::count(named, j) > 0; });
   kept.resize(std::min(kept.size(), most_columns));
   Scene scene = empty_scene(schema, kept, findings);
-  for (const Windows& side : sides.first(kept.empty() ? 0 : sides.size())) {
-    scene.densities.push_back(density_of(side, schema, kept));
+  if (kept.empty()) return scene;
+
+  bool has_every_pair = true;
+  for (std::size_t k = 0; k < sides.size(); ++k) {
+    const std::optional<Sketch>& sketch = sketches[k];
+    has_every_pair &= sketch ? sketch->info().method != Method::copula : kept.size() <= 2;
+    scene.densities.push_back(sketch ? marginal_of(*sketch, schema, kept) : fitted(sides[k], schema, kept));
   }
+  if (has_every_pair) return scene;
+  // A copula is too coarse for the small cluster that a finding may name.
+  scene.fit_pair = [schema, kept, all = std::vector(sides.begin(), sides.end())](std::size_t x, std::size_t y) {
+    std::vector<Density> pairs;
+    pairs.reserve(all.size());
+    for (const Windows& side : all) pairs.push_back(fitted(side, schema, std::array{kept[x], kept[y]}));
+    return pairs;
+  };
   return scene;
+}
+
+}  // namespace
+
+Scene scene_of(const Comparison& comparison, const std::array<std::optional<Sketch>, 2>& sketches) {
+  std::array<Windows, 2> sides;
+  for (std::size_t k = 0; k < sides.size(); ++k) {
+    const auto rows = std::make_shared<Rows>();
+    rows->columns = comparison.samples[k];
+    sides[k] = {rows};
+  }
+  return scene_of(comparison.schema, sides, sketches, comparison.findings, max_columns);
+}
+
+Scene scene_of(const Schema& schema, std::span<const Windows> sides,
+               std::span<const Finding> findings) {
+  const std::vector<std::optional<Sketch>> none(sides.size());
+  return scene_of(schema, sides, none, findings, most_live_columns);
 }
 
 }  // namespace densketch::report

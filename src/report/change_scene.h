@@ -13,8 +13,11 @@
 
 namespace densketch::report {
 
-/// A side that has no column of numbers has no sketch.
-Scene scene_of(const Comparison& comparison, const std::array<std::optional<Sketch>, 2>& sides);
+/// How many rows of each side a comparison should keep for its scene.
+inline constexpr std::size_t rows_for_a_scene = 200'000;
+
+/// `sketches` has the sides that are not tables.
+Scene scene_of(const Comparison& comparison, const std::array<std::optional<Sketch>, 2>& sketches);
 
 /// Fits a density to each side's rows, which have the schema's columns of numbers.
 Scene scene_of(const Schema& schema, std::span<const Windows> sides,

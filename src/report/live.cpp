@@ -31,9 +31,12 @@ Json as_json(const Board::Entry& entry, Notation time) {
 }
 
 std::string status_json(const Board::News& news) {
-  Json checks = {{"rows", Json::array()}, {"scores", Json::array()}, {"thresholds", Json::array()}};
+  Json checks;
+  for (const char* key : {"rows", "times", "scores", "thresholds"}) checks[key] = Json::array();
+  const bool has_dates = news.time == Notation::timestamp || news.time == Notation::date;
   for (const Check& check : news.checks) {
     checks["rows"].push_back(check.row);
+    checks["times"].push_back(has_dates && check.time ? spell(*check.time, news.time) : "");
     checks["scores"].push_back(check.score);
     checks["thresholds"].push_back(check.threshold);
   }

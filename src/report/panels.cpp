@@ -12,6 +12,7 @@ namespace densketch::report {
 namespace {
 
 using picture::Axis;
+using picture::cell_at;
 using picture::Labels;
 using picture::Tick;
 
@@ -20,9 +21,12 @@ constexpr std::string_view bold = "1";
 constexpr std::string_view faint = "2";
 constexpr std::string_view curve_ink = "36";
 constexpr std::string_view stem_ink = "33";
+constexpr std::string_view stem_on_curve_ink = "30;46";
 
 /// Addresses are long and each one matters, so their labels take turns among several lines.
 constexpr std::size_t label_lines = 3;
+/// Ticks snap to lines, which shows less if they are further apart than they need be.
+constexpr double scale_room = 0.7;
 /// More lines than this above its stem, a label would seem to belong to the curve.
 constexpr std::size_t farthest_label = 3;
 
@@ -88,28 +92,44 @@ void draw_bottom_axis(Canvas& canvas, const Plot& plot, const Axis& axis) {
   }
 }
 
-void draw_stems(Canvas& canvas, const Plot& plot, const Axis& axis, const picture::Curve& curve) {
+void draw_stem(Canvas& canvas, const Plot& plot, const picture::Stem& stem, double position,
+               double curve_height) {
+  const std::size_t head = plot.row_at(stem.height);
+  const bool is_slight = stem.height * real(plot.height) < 0.25;
+  for (std::size_t row = head; row < plot.bottom(); ++row) {
+    const bool is_within_curve = real(plot.bottom() - row) - 0.5 < curve_height * real(plot.height);
+    canvas.put(row, plot.column_at(position), row > head ? "│" : is_slight ? "." : "●",
+               is_within_curve ? stem_on_curve_ink : stem_ink);
+  }
+}
+
+/// A label stands above its stem, and above the curve if that is higher. False if there is no room.
+bool label_stem(Canvas& canvas, const Plot& plot, const picture::Stem& stem, double position) {
+  if (stem.room > real(plot.width)) return false;
+  const std::size_t start = std::max(plot.start_of(stem.label, position), plot.left);
+  const std::size_t head = plot.row_at(stem.height);
+  for (std::size_t row = head - 1; row + 1 >= plot.top && head - row <= farthest_label; --row) {
+    if (!canvas.is_blank(row, start, stem.label.size())) continue;
+    canvas.write(row, start, stem.label, stem_ink);
+    return true;
+  }
+  return false;
+}
+
+void draw_stems(Canvas& canvas, const Plot& plot, const Axis& axis, picture::Curve curve) {
+  std::erase_if(curve.stems, [](const picture::Stem& stem) { return stem.height == 0; });
   for (const picture::Stem& stem : curve.stems) {
     const double at = axis.position(stem.value);
-    const std::size_t head = plot.row_at(stem.height);
-    if (stem.height == 0) continue;
-    const bool is_slight = stem.height * real(plot.height) < 0.25;
-    canvas.put(head, plot.column_at(at), is_slight ? "." : "●", stem_ink);
-    for (std::size_t row = head + 1; row < plot.bottom(); ++row) {
-      canvas.put(row, plot.column_at(at), "│", stem_ink);
-    }
+    draw_stem(canvas, plot, stem, at, curve.heights[cell_at(at, plot.width)]);
   }
-  // A label stands above its stem, and above the curve if that is higher.
+  // The labels that find no place go below the axis, unless ticks name their stems.
+  std::size_t column = plot.left;
   for (const picture::Stem& stem : curve.stems) {
-    if (stem.room > real(plot.width)) continue;
-    const std::size_t start =
-        std::max(plot.start_of(stem.label, axis.position(stem.value)), plot.left);
-    std::size_t row = plot.row_at(stem.height) - 1;
-    while (row >= plot.top && !canvas.is_blank(row, start, stem.label.size())) --row;
-    if (plot.row_at(stem.height) - row <= farthest_label &&
-        canvas.is_blank(row, start, stem.label.size())) {
-      canvas.write(row, start, stem.label, stem_ink);
-    }
+    if (label_stem(canvas, plot, stem, axis.position(stem.value)) || axis.is_separate_values()) continue;
+    if (column + 2 + stem.label.size() > plot.left + plot.width) continue;
+    canvas.put(plot.bottom() + 2, column, "●", stem_ink);
+    canvas.write(plot.bottom() + 2, column + 2, stem.label, stem_ink);
+    column += stem.label.size() + 4;
   }
 }
 
@@ -120,10 +140,6 @@ std::string_view block(double eighths) {
   return blocks[static_cast<std::size_t>(std::clamp(eighths, 0.0, 8.0))];
 }
 
-std::size_t cell_at(double position, std::size_t cells) {
-  return static_cast<std::size_t>(std::clamp(position * real(cells), 0.0, real(cells - 1)));
-}
-
 Canvas curve_panel(const Scene& scene, const Axis& axis, Size size, bool has_scale) {
   Plot plot{2, 0, size.width, size.height};
   picture::Curve curve = picture::curves(scene.densities, axis, plot.width).back();
@@ -131,7 +147,7 @@ Canvas curve_panel(const Scene& scene, const Axis& axis, Size size, bool has_sca
   std::string title = axis.title(scene.names[axis.column]);
   if (has_scale && !curve.unit.empty()) {
     const auto scale = [&] { return Axis::linear({0, curve.top}); };
-    const auto ticks = [&] { return scale().ticks(0.7 * real(plot.height), Labels::stacked); };
+    const auto ticks = [&] { return scale().ticks(scale_room * real(plot.height), Labels::stacked); };
     // The margin changes the cells, and so the peak, and so may change the labels' length.
     plot.left = std::min(margin_for(ticks()) + 1, size.width / 2);
     plot.width -= plot.left;
@@ -155,16 +171,13 @@ Canvas curve_panel(const Scene& scene, const Axis& axis, Size size, bool has_sca
 
 Canvas heat_panel(const Scene& scene, const Axis& x, const Axis& y, Size size,
                   const Terminal& terminal) {
-  const std::vector<Tick> ticks = y.ticks(real(size.height), Labels::stacked);
+  const std::vector<Tick> ticks = y.ticks((y.is_separate_values() ? 1 : scale_room) * real(size.height), Labels::stacked);
   const std::size_t left = std::min(margin_for(ticks), size.width * 2 / 3);
   const Plot plot{1, left, size.width - left, size.height};
   // In colour, a character is two cells: the upper half block, and what is behind it.
   const std::size_t cells_a_line = terminal.colours == Colours::none ? 1 : 2;
   const picture::HeatMap map =
       picture::heat_maps(scene.densities, x, y, plot.width, cells_a_line * plot.height).back();
-  const auto ink = [&](double shade, bool is_behind) {
-    return terminal.ink(picture::shade_colour(shade, picture::Background::dark), is_behind);
-  };
 
   Canvas canvas(size.width, plot.bottom() + label_lines + 3);
   for (std::size_t cell = 0; cell < plot.width * plot.height; ++cell) {
@@ -175,7 +188,7 @@ Canvas heat_panel(const Scene& scene, const Axis& x, const Axis& y, Size size,
         bands, [&](Band each) { return *shade > 0 && *shade >= map.levels[each.percent]; });
     if (cells_a_line == 2) {
       canvas.put(plot.bottom() - 1 - line, left + i, "▀",
-                 ink(shade[plot.width], false) + ";" + ink(*shade, true));
+                 terminal.ink(shade[plot.width], false) + ";" + terminal.ink(*shade, true));
     } else if (band != bands.end()) {
       canvas.put(plot.bottom() - 1 - line, left + i, band->glyph);
     }
@@ -194,7 +207,7 @@ Canvas heat_panel(const Scene& scene, const Axis& x, const Axis& y, Size size,
   add_to_legend("densest ");
   for (const Band band : bands) {
     canvas.put(canvas.height() - 1, ++column, cells_a_line == 2 ? "█" : band.glyph,
-               ink(map.levels[band.percent], false));
+               terminal.ink(map.levels[band.percent], false));
     ++column;
     add_to_legend(fmt::format(" {}% ", band.percent));
   }

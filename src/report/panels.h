@@ -21,6 +21,6 @@ Canvas heat_panel(const Scene& scene, const picture::Axis& x, const picture::Axi
 
 /// A character that is filled this many eighths from the bottom.
 std::string_view block(double eighths);
-std::size_t cell_at(double position, std::size_t cells);
+
 
 }  // namespace densketch::report

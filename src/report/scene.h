@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,9 +20,13 @@ struct Scene {
   /// Their boxes are in the densities' columns.
   std::vector<Finding> findings = {};
   picture::Style style = {};
+  /// If set, gives the densities of two columns, in more detail than their marginals would.
+  std::function<std::vector<Density>(std::size_t, std::size_t)> fit_pair = {};
 
   /// An axis for each column to draw. Those in the boxes come first.
   std::vector<picture::Axis> axes() const;
+  /// One for each density.
+  std::vector<picture::HeatMap> heat_maps(picture::Axis x, picture::Axis y, std::size_t cells) const;
 };
 
 }  // namespace densketch::report

@@ -112,7 +112,7 @@ Json column_json(const Scene& scene, const Axis& axis, bool is_paired) {
 
 Json pair_json(const Scene& scene, std::span<const Axis> axes, Pair pair) {
   const std::vector<picture::HeatMap> maps =
-      picture::heat_maps(scene.densities, axes[pair[0]], axes[pair[1]], map_cells, map_cells);
+      scene.heat_maps(axes[pair[0]], axes[pair[1]], map_cells);
   Json result = {{"x", pair[0]}, {"y", pair[1]}, {"hasContours", maps.front().has_contours}};
   for (const picture::HeatMap& map : maps) {
     result["maps"].push_back(

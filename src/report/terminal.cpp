@@ -56,7 +56,7 @@ std::string shape(const Density& density, std::size_t column, std::size_t width)
   const picture::Axis axis = picture::Axis::of({&density, 1}, column);
   picture::Curve curve = picture::curves({&density, 1}, axis, width).front();
   for (const picture::Stem& stem : curve.stems) {
-    curve.heights[cell_at(axis.position(stem.value), width)] += stem.height;
+    curve.heights[picture::cell_at(axis.position(stem.value), width)] += stem.height;
   }
   const double peak = std::max(std::ranges::max(curve.heights), 1e-300);
   std::string text;

@@ -103,10 +103,6 @@ std::vector<double> Gauge::smooth_part(const Density& density) const {
   return spread(measured);
 }
 
-std::size_t Gauge::cell_at(double position) const {
-  return static_cast<std::size_t>(std::clamp(position * real(cells_), 0.0, real(cells_ - 1)));
-}
-
 std::vector<double> Gauge::spread(std::span<const double> measured) const {
   std::vector<double> masses(cells_);
   for (std::size_t i = 0; i < measured.size(); ++i) {

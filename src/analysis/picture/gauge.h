@@ -26,7 +26,7 @@ class Gauge {
   bool is_thin_stripe(std::size_t cell) const;
 
  private:
-  std::size_t cell_at(double position) const;
+  std::size_t cell_at(double position) const { return picture::cell_at(position, cells_); }
   std::span<double> stripe_of(const Axis::Mark& mark, std::span<double> cells) const;
   std::vector<double> spread(std::span<const double> measured) const;
   std::vector<double> blurred(std::vector<double> masses) const;

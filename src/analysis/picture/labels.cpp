@@ -43,7 +43,7 @@ std::string short_number_label(double value, double resolution) {
   constexpr std::string_view prefixes = "kMGT";
   const int thousands = std::abs(value) < 1000 ? 0 : exponent_of(std::abs(value)) / 3;
   if (resolution < 1000 || thousands == 0 || thousands > std::ssize(prefixes)) {
-    return number_label(value, resolution);
+    return number_label(value, resolution < 1000 ? resolution : resolution / 10);
   }
   const double unit = std::pow(1000, thousands);
   return number_label(value / unit, resolution / unit / 10) + prefixes[thousands - 1];

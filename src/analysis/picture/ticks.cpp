@@ -28,7 +28,7 @@ struct Ruler {
     const double needed = labels == Labels::stacked
                               ? clearance.lines
                               : real(a.label.size() + b.label.size()) / 2 + clearance.characters;
-    return std::abs(a.position - b.position) * room >= needed;
+    return std::abs(a.position - b.position) * room >= needed && a.label != b.label;
   }
 
   /// Empty unless they all fit.
