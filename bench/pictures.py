@@ -61,4 +61,6 @@ def run() -> None:
         alone, served = best_times(
             lambda: call(*watch), lambda: watch_with_a_browser(folder, ["densketch", *watch])
         )
-        print(f"\n`watch` on 8 columns takes {served / alone:.2f} times as long with its page open.")
+        print(
+            f"\n`watch` on 8 columns takes {served / alone:.2f} times as long with its page open."
+        )

@@ -50,6 +50,7 @@ function stemTraces(stems, ink, shift, name) {
     text: shown.map((stem) => `${name}exactly ${stem.value}: ${digits(100 * stem.mass)}% of rows`),
     mode: "markers",
     marker: { color: ink, size: 7 },
+    cliponaxis: false,
     hoverinfo: "text",
   };
   const lines = {
@@ -91,7 +92,7 @@ function differenceTraces(column, x) {
   const [before, after] = column.curves;
   const change = after.heights.map((height, i) => (height - before.heights[i]) / 1000);
   const stems = after.stems.map((stem, k) => [stem.position, stem.height - before.stems[k].height]);
-  const reach = Math.max(0.25, ...change.map(Math.abs), ...stems.map(([, y]) => Math.abs(y)));
+  const reach = Math.max(0.12, ...change.map(Math.abs), ...stems.map(([, y]) => Math.abs(y)));
   const traces = [Math.min, Math.max].flatMap((keep, side) => {
     const ink = colour(sideNames[side]);
     const common = { yaxis: "y2", mode: "lines", hoverinfo: "skip" };

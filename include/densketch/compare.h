@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -46,6 +47,8 @@ struct CompareOptions {
   double alpha = 0.01;
   /// 0 uses every core.
   int threads = 0;
+  /// The most rows of each side to keep in `Comparison::samples`.
+  std::size_t keep_rows = 0;
 };
 
 struct Comparison {
@@ -66,6 +69,8 @@ struct Comparison {
   std::vector<Finding> findings = {};
   /// The verdict, in one line.
   std::string text = {};
+  /// For pictures: random rows of each side, as a vector for each of the schema's numbers.
+  std::array<std::vector<std::vector<double>>, 2> samples = {};
 };
 
 /// Whether two tables differ, by how much, and where. Columns go by name if both sides have names.

@@ -149,8 +149,15 @@ Comparison compare(const Excerpt& before, const Excerpt& after, const CompareOpt
   change::Vocabulary vocabulary = before.state().vocabulary;
   vocabulary.merge(after.state().vocabulary);
   with_threads(options.threads, [&] {
-    change::judge(digest_in(before.state(), places[0]), digest_in(after.state(), places[1]),
-                  vocabulary, options, comparison);
+    const std::array digests = {digest_in(before.state(), places[0]),
+                                digest_in(after.state(), places[1])};
+    change::judge(digests[0], digests[1], vocabulary, options, comparison);
+    for (std::size_t k = 0; k < digests.size() && options.keep_rows > 0; ++k) {
+      change::RowSample kept(comparison.schema.size(), options.keep_rows, /*seed=*/2 + k);
+      kept.add(digests[k].sample.batch());
+      comparison.samples[k] = kept.rows().columns;
+      comparison.samples[k].resize(comparison.schema.numbers.size());
+    }
   });
   return comparison;
 }

@@ -34,7 +34,7 @@ void write_report(const Settings& settings, const Diff& diff) {
 
 void diff(const Settings& settings) {
   if (settings.report.path) refuse_overwriting(*settings.report.path, settings.paths);
-  const Diff diff = diff_of(settings, /*sketch_tables=*/settings.report.path.has_value());
+  const Diff diff = diff_of(settings, settings.report.path ? report::rows_for_a_scene : 0);
   if (settings.report.path != "-") {
     print_comparison(diff.comparison, {.json = settings.json, .has_names = diff.has_names});
   }
@@ -57,8 +57,10 @@ std::vector<Option> options_of(Settings& settings) {
        {"--alpha", "P", "The greatest chance of a false alarm (default: 0.01)",
         [&](const std::string& text) { settings.alpha = parse_number(text); }},
        flag("--json", "Print the comparison as JSON", settings.json),
-       settings.report.path_option(), settings.report.smooth_option(), settings.report.scale_option(),
- seed_option(settings.seed)},
+       settings.report.path_option(),
+       settings.report.smooth_option(),
+       settings.report.scale_option(),
+       seed_option(settings.seed)},
       settings.request);
 }
 

@@ -13,15 +13,12 @@ struct Input {
 };
 
 Input read_table(const std::string& path, const DiffSettings& settings, std::uint64_t seed,
-                 const std::optional<Schema>& wanted, std::optional<Sketch>* sketch) {
+                 const std::optional<Schema>& wanted) {
   MixedTable table({path}, settings.request, wanted);
   Input input{Excerpt(table.schema(), seed), table.has_names()};
-  const bool sketches = sketch != nullptr && !table.schema().numbers.empty();
-  if (sketches) sketch->emplace(table.schema().numbers, Options{.seed = seed});
   table.read(
       [&](const Batch& rows, std::span<const TextColumn> texts) {
         input.excerpt.update(rows, texts);
-        if (sketches && *sketch) (*sketch)->update(rows);
       },
       /*with_progress=*/true);
   if (input.excerpt.rows() == 0) throw Error(input::about(path, "has no rows"));
@@ -44,7 +41,7 @@ Schema chosen_from(const Sketch& sketch, const input::Request& request) {
 
 }  // namespace
 
-Diff diff_of(const DiffSettings& settings, bool sketch_tables) {
+Diff diff_of(const DiffSettings& settings, std::size_t keep_rows) {
   if (settings.paths[0] == "-" && settings.paths[1] == "-") {
     throw Error("only one side can come from standard input");
   }
@@ -57,10 +54,9 @@ Diff diff_of(const DiffSettings& settings, bool sketch_tables) {
     }
   }
   const auto read = [&](std::size_t k) -> Input {
-    std::optional<Sketch>& sketch = diff.sketches[k];
+    const std::optional<Sketch>& sketch = diff.sketches[k];
     if (sketch) return {Excerpt(*sketch), !sketch->columns()[0].name.empty()};
-    return read_table(settings.paths[k], settings, settings.seed + k, wanted,
-                      sketch_tables ? &sketch : nullptr);
+    return read_table(settings.paths[k], settings, settings.seed + k, wanted);
   };
   Input before = read(0);
   Input after = read(1);
@@ -71,7 +67,8 @@ Diff diff_of(const DiffSettings& settings, bool sketch_tables) {
     if (!side->has_names) side->excerpt.rename(names);
   }
 
-  CompareOptions options{.scrutiny = settings.scrutiny.over({}), .alpha = settings.alpha};
+  CompareOptions options{
+      .scrutiny = settings.scrutiny.over({}), .alpha = settings.alpha, .keep_rows = keep_rows};
   if (wanted && !settings.request.columns.empty()) options.columns = names_of(*wanted);
   diff.comparison = compare(before.excerpt, after.excerpt, options);
   diff.has_names = before.has_names || after.has_names || !options.columns.empty();

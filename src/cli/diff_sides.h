@@ -21,11 +21,11 @@ struct DiffSettings {
 struct Diff {
   Comparison comparison;
   bool has_names = true;
-  /// Each side that is a sketch, and each table too if asked. A table's has its columns of numbers.
+  /// Each side that is a sketch.
   std::array<std::optional<Sketch>, 2> sketches = {};
 };
 
 /// Reads the two sides, each a table or a sketch, and compares them.
-Diff diff_of(const DiffSettings& settings, bool sketch_tables);
+Diff diff_of(const DiffSettings& settings, std::size_t keep_rows);
 
 }  // namespace densketch::cli

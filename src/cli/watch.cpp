@@ -1,8 +1,8 @@
 #include <memory>
 
 #include "cli/command.h"
-#include "cli/options.h"
 #include "cli/console.h"
+#include "cli/options.h"
 #include "cli/report_output.h"
 #include "cli/watcher.h"
 #include "report/live.h"
@@ -62,7 +62,8 @@ std::vector<Option> options_of(Settings& settings) {
           settings.endpoint.parse(text);
           settings.serves = true;
         }},
-       list("--allow-host", "NAME", "A host name by which the page may be reached", settings.endpoint.names),
+       list("--allow-host", "NAME", "A host name by which the page may be reached",
+            settings.endpoint.names),
        flag("--json", "Print each event as one line of JSON", settings.json),
        seed_option(settings.seed)},
       settings.request);

@@ -42,7 +42,8 @@ Terminal Terminal::of_output() {
 std::string Terminal::ink(double shade, bool is_behind) const {
   const int layer = is_behind ? 48 : 38;
   if (colours != Colours::full) {
-    return fmt::format("{};5;{}", layer, indexed_shades[picture::cell_at(shade, indexed_shades.size())]);
+    return fmt::format("{};5;{}", layer,
+                       indexed_shades[picture::cell_at(shade, indexed_shades.size())]);
   }
   const picture::Colour colour = picture::shade_colour(shade, picture::Background::dark);
   return fmt::format("{};2;{};{};{}", layer, colour[0], colour[1], colour[2]);

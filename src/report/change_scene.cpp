@@ -52,7 +52,8 @@ Density fitted(const Windows& windows, const Schema& schema, std::span<const std
   Sketch sketch(specs, {.method = columns.size() > 2 ? Method::copula : Method::wavelet});
   for (const auto& rows : windows) {
     Batch batch{.rows = rows->size()};
-    for (const std::size_t column : columns) batch.columns.push_back({rows->columns[column].data()});
+    for (const std::size_t column : columns)
+      batch.columns.push_back({rows->columns[column].data()});
     sketch.update(batch);
   }
   return sketch.density();
@@ -69,7 +70,8 @@ Scene scene_of(const Schema& schema, std::span<const Windows> sides,
       kept.push_back(j);
     }
   }
-  std::ranges::stable_partition(kept, [&](std::size_t j) { return std::ranges::count(named, j) > 0; });
+  std::ranges::stable_partition(kept,
+                                [&](std::size_t j) { return std::ranges::count(named, j) > 0; });
   kept.resize(std::min(kept.size(), most_columns));
   Scene scene = empty_scene(schema, kept, findings);
   if (kept.empty()) return scene;
@@ -78,14 +80,17 @@ Scene scene_of(const Schema& schema, std::span<const Windows> sides,
   for (std::size_t k = 0; k < sides.size(); ++k) {
     const std::optional<Sketch>& sketch = sketches[k];
     has_every_pair &= sketch ? sketch->info().method != Method::copula : kept.size() <= 2;
-    scene.densities.push_back(sketch ? marginal_of(*sketch, schema, kept) : fitted(sides[k], schema, kept));
+    scene.densities.push_back(sketch ? marginal_of(*sketch, schema, kept)
+                                     : fitted(sides[k], schema, kept));
   }
   if (has_every_pair) return scene;
   // A copula is too coarse for the small cluster that a finding may name.
-  scene.fit_pair = [schema, kept, all = std::vector(sides.begin(), sides.end())](std::size_t x, std::size_t y) {
+  scene.fit_pair = [schema, kept, all = std::vector(sides.begin(), sides.end())](std::size_t x,
+                                                                                 std::size_t y) {
     std::vector<Density> pairs;
     pairs.reserve(all.size());
-    for (const Windows& side : all) pairs.push_back(fitted(side, schema, std::array{kept[x], kept[y]}));
+    for (const Windows& side : all)
+      pairs.push_back(fitted(side, schema, std::array{kept[x], kept[y]}));
     return pairs;
   };
   return scene;

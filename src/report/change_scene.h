@@ -14,7 +14,7 @@
 namespace densketch::report {
 
 /// How many rows of each side a comparison should keep for its scene.
-inline constexpr std::size_t rows_for_a_scene = 200'000;
+inline constexpr std::size_t rows_for_a_scene = 100'000;
 
 /// `sketches` has the sides that are not tables.
 Scene scene_of(const Comparison& comparison, const std::array<std::optional<Sketch>, 2>& sketches);

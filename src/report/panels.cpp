@@ -98,7 +98,10 @@ void draw_stem(Canvas& canvas, const Plot& plot, const picture::Stem& stem, doub
   const bool is_slight = stem.height * real(plot.height) < 0.25;
   for (std::size_t row = head; row < plot.bottom(); ++row) {
     const bool is_within_curve = real(plot.bottom() - row) - 0.5 < curve_height * real(plot.height);
-    canvas.put(row, plot.column_at(position), row > head ? "│" : is_slight ? "." : "●",
+    canvas.put(row, plot.column_at(position),
+               row > head  ? "│"
+               : is_slight ? "."
+                           : "●",
                is_within_curve ? stem_on_curve_ink : stem_ink);
   }
 }
@@ -125,7 +128,8 @@ void draw_stems(Canvas& canvas, const Plot& plot, const Axis& axis, picture::Cur
   // The labels that find no place go below the axis, unless ticks name their stems.
   std::size_t column = plot.left;
   for (const picture::Stem& stem : curve.stems) {
-    if (label_stem(canvas, plot, stem, axis.position(stem.value)) || axis.is_separate_values()) continue;
+    if (label_stem(canvas, plot, stem, axis.position(stem.value)) || axis.is_separate_values())
+      continue;
     if (column + 2 + stem.label.size() > plot.left + plot.width) continue;
     canvas.put(plot.bottom() + 2, column, "●", stem_ink);
     canvas.write(plot.bottom() + 2, column + 2, stem.label, stem_ink);
@@ -147,7 +151,9 @@ Canvas curve_panel(const Scene& scene, const Axis& axis, Size size, bool has_sca
   std::string title = axis.title(scene.names[axis.column]);
   if (has_scale && !curve.unit.empty()) {
     const auto scale = [&] { return Axis::linear({0, curve.top}); };
-    const auto ticks = [&] { return scale().ticks(scale_room * real(plot.height), Labels::stacked); };
+    const auto ticks = [&] {
+      return scale().ticks(scale_room * real(plot.height), Labels::stacked);
+    };
     // The margin changes the cells, and so the peak, and so may change the labels' length.
     plot.left = std::min(margin_for(ticks()) + 1, size.width / 2);
     plot.width -= plot.left;
@@ -171,7 +177,8 @@ Canvas curve_panel(const Scene& scene, const Axis& axis, Size size, bool has_sca
 
 Canvas heat_panel(const Scene& scene, const Axis& x, const Axis& y, Size size,
                   const Terminal& terminal) {
-  const std::vector<Tick> ticks = y.ticks((y.is_separate_values() ? 1 : scale_room) * real(size.height), Labels::stacked);
+  const std::vector<Tick> ticks =
+      y.ticks((y.is_separate_values() ? 1 : scale_room) * real(size.height), Labels::stacked);
   const std::size_t left = std::min(margin_for(ticks), size.width * 2 / 3);
   const Plot plot{1, left, size.width - left, size.height};
   // In colour, a character is two cells: the upper half block, and what is behind it.

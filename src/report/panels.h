@@ -22,5 +22,4 @@ Canvas heat_panel(const Scene& scene, const picture::Axis& x, const picture::Axi
 /// A character that is filled this many eighths from the bottom.
 std::string_view block(double eighths);
 
-
 }  // namespace densketch::report

@@ -30,7 +30,8 @@ std::vector<picture::Axis> Scene::axes() const {
   return axes;
 }
 
-std::vector<picture::HeatMap> Scene::heat_maps(picture::Axis x, picture::Axis y, std::size_t cells) const {
+std::vector<picture::HeatMap> Scene::heat_maps(picture::Axis x, picture::Axis y,
+                                               std::size_t cells) const {
   if (!fit_pair) return picture::heat_maps(densities, x, y, cells, cells);
   const std::vector<Density> pairs = fit_pair(x.column, y.column);
   x.column = 0;

@@ -26,7 +26,8 @@ struct Scene {
   /// An axis for each column to draw. Those in the boxes come first.
   std::vector<picture::Axis> axes() const;
   /// One for each density.
-  std::vector<picture::HeatMap> heat_maps(picture::Axis x, picture::Axis y, std::size_t cells) const;
+  std::vector<picture::HeatMap> heat_maps(picture::Axis x, picture::Axis y,
+                                          std::size_t cells) const;
 };
 
 }  // namespace densketch::report

@@ -56,3 +56,16 @@ class Watch:
 
     def json(self, path):
         return json.loads(self.request(path)[1])
+
+
+def greatest_gain(scene):
+    """Where the first pair of a page's scene gained most. It must be within a finding's box."""
+    pair = scene["pairs"][0]
+    columns = [scene["columns"][pair[side]] for side in "yx"]
+    cells = len(columns[0]["mapLabels"])
+    place = {}
+    for column, cell in zip(columns, divmod(np.argmax(pair["difference"]), cells), strict=True):
+        assert all(low <= (cell + 0.5) / cells <= high for low, high in filter(None, column["sides"]))
+        place[column["name"]] = float(column["mapLabels"][cell])
+    assert any(side for column in columns for side in column["sides"])
+    return place

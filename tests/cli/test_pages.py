@@ -1,5 +1,7 @@
 """Reports and the live page, in a real browser."""
 
+import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +10,7 @@ import pytest
 from browser import Browser
 from program import normal_frame, run, write
 from selenium.webdriver import ActionChains
-from serving import Watch
+from serving import Watch, greatest_gain
 
 HOSTILE = "</script><b id=found>x</b><a href='data:,'>%{x} $y$ &amp;</a>"
 X_TICKS = "#columns .card:first-child .xtick"
@@ -98,6 +100,17 @@ def test_a_diff_shows_both_sides_and_outlines_the_box(browser):
     assert len(browser.find("#maps .shapelayer path")) >= 3
     assert sorted(browser.texts("#columns h3")) == ["x", "y"]
     assert browser.requests() == {url}
+
+
+def test_a_wide_diff_shows_a_small_cluster_where_it_is():
+    random = np.random.default_rng(0)
+    before, after = (pd.DataFrame(random.normal(size=(20_000, 6)), columns=[*"abcdef"]) for _ in "12")
+    after.loc[:199, ["e", "c"]] = [1, -0.5] + 0.05 * after.loc[:199, ["e", "c"]]
+    after["a"] = np.nan
+    files = [write(side.to_csv(index=False), f"{k}.csv") for k, side in enumerate([before, after])]
+    page = run("diff", *files, "-c", "a,b,c,d,e,f", "-o", "-", status=1)[0]
+    scene = json.loads(re.search(r'id="scene">(.*?)</script>', page)[1])
+    assert greatest_gain(scene) == pytest.approx({"e": 1, "c": -0.5}, abs=0.15)
 
 
 def test_a_diff_of_text_has_its_findings(browser):

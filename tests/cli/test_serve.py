@@ -6,9 +6,9 @@ import socket
 import time
 from pathlib import Path
 
-import numpy as np
+import pytest
 from program import refusal
-from serving import WINDOW, Watch
+from serving import WINDOW, Watch, greatest_gain
 
 
 def metrics(watch):
@@ -39,13 +39,7 @@ def test_an_events_picture_has_the_gain_within_its_box():
         watch.feed(60)
         watch.feed(1, cluster=0.1)
         scene = watch.json("/events/1")["scene"]
-    pair = scene["pairs"][0]
-    difference = np.reshape(pair["difference"], (len(scene["columns"][0]["mapLabels"]), -1))
-    peak = np.unravel_index(difference.argmax(), difference.shape)
-    for cell, column in zip(peak, (scene["columns"][pair[side]] for side in "yx"), strict=True):
-        assert abs(float(column["mapLabels"][cell]) - {"x": 2, "y": -2}[column["name"]]) < 0.3
-        low, high = column["sides"][0] or (0, 1)
-        assert low <= (cell + 0.5) / len(difference) <= high
+    assert greatest_gain(scene) == pytest.approx({"x": 2, "y": -2}, abs=0.3)
 
 
 def test_no_input_row_is_served():

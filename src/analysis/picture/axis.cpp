@@ -33,7 +33,8 @@ Interval positions_of(const Axis::Piece& piece) { return piece.positions; }
 }  // namespace
 
 std::size_t cell_at(double position, std::size_t cells) {
-  return position > 0 ? static_cast<std::size_t>(std::min(position * real(cells), real(cells - 1))) : 0;
+  return position > 0 ? static_cast<std::size_t>(std::min(position * real(cells), real(cells - 1)))
+                      : 0;
 }
 
 Axis Axis::linear(Interval values) { return {.range = values, .pieces = {{values, {0, 1}}}}; }

@@ -12,7 +12,7 @@ namespace densketch::picture {
 namespace {
 
 /// Blurs to try, as shares of the axis, on this many cells.
-constexpr std::array blurs = {0.002, 0.004, 0.006, 0.009, 0.012, 0.016, 0.02};
+constexpr std::array blurs = {0.004, 0.006, 0.009, 0.012, 0.016, 0.02};
 constexpr std::size_t trial_cells = 384;
 /// A peak counts if it stands out by this share of the highest.
 constexpr double least_prominence = 0.015;
