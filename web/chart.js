@@ -32,7 +32,7 @@ function baseLayout() {
     plot_bgcolor: "rgba(0,0,0,0)",
     font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: colour("quiet") },
     hoverlabel: { bgcolor: colour("card"), bordercolor: colour("border"), font: { color: colour("text") } },
-    margin: { l: 8, r: 8, t: 8, b: 26 },
+    margin: { l: 8, r: 14, t: 8, b: 26 },
     showlegend: false,
   };
 }
@@ -40,6 +40,7 @@ function baseLayout() {
 function baseAxis() {
   return {
     automargin: true,
+    ticklabeloverflow: "allow",
     zeroline: false,
     gridcolor: colour("grid"),
     linecolor: colour("border"),

@@ -65,7 +65,9 @@ def greatest_gain(scene):
     cells = len(columns[0]["mapLabels"])
     place = {}
     for column, cell in zip(columns, divmod(np.argmax(pair["difference"]), cells), strict=True):
-        assert all(low <= (cell + 0.5) / cells <= high for low, high in filter(None, column["sides"]))
+        assert all(
+            low <= (cell + 0.5) / cells <= high for low, high in filter(None, column["sides"])
+        )
         place[column["name"]] = float(column["mapLabels"][cell])
     assert any(side for column in columns for side in column["sides"])
     return place

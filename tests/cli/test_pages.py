@@ -104,7 +104,9 @@ def test_a_diff_shows_both_sides_and_outlines_the_box(browser):
 
 def test_a_wide_diff_shows_a_small_cluster_where_it_is():
     random = np.random.default_rng(0)
-    before, after = (pd.DataFrame(random.normal(size=(20_000, 6)), columns=[*"abcdef"]) for _ in "12")
+    before, after = (
+        pd.DataFrame(random.normal(size=(20_000, 6)), columns=[*"abcdef"]) for _ in "12"
+    )
     after.loc[:199, ["e", "c"]] = [1, -0.5] + 0.05 * after.loc[:199, ["e", "c"]]
     after["a"] = np.nan
     files = [write(side.to_csv(index=False), f"{k}.csv") for k, side in enumerate([before, after])]
