@@ -22,7 +22,7 @@ constexpr double doubt = 8;
 constexpr std::array<double, channels> independent_scales = {0.86, 0.7};
 /// A panel turns from independent to erratic as its noise crosses the first interval, and a single
 /// habit as its fitted scale crosses the second. Chance alone gives neither.
-constexpr Interval erratic_noise{1.3, 1.8};
+constexpr Interval erratic_noise{1.25, 1.5};
 constexpr Interval erratic_scale{1.8, 3};
 constexpr std::size_t boxes_to_judge_noise = 16;
 /// An erratic scale grows by this share for each factor of e in the run between false alarms.
@@ -39,6 +39,12 @@ std::vector<double> erraticness_of_groups(const Layout& layout, std::span<const 
     const Group& group = layout.groups()[g];
     if (!group.has_panel() || group.size < boxes_to_judge_noise) continue;
     of_panels[group.panel] = std::max(of_panels[group.panel], place_in(erratic_noise, noise[g]));
+  }
+  // What is erratic in a column is so in its exact values and its pairs, though it shows less.
+  for (std::size_t k = layout.rulers().size(); k < of_panels.size(); ++k) {
+    const Panel& panel = layout.panels()[k];
+    if (panel.rank() == 1) of_panels[panel.first] = std::max(of_panels[panel.first], of_panels[k]);
+    of_panels[k] = std::max({of_panels[k], of_panels[panel.first], of_panels[panel.second]});
   }
   std::vector<double> result;
   for (const Group& group : layout.groups()) {

@@ -20,6 +20,8 @@ constexpr std::size_t denials_to_end = 2;
 constexpr double window_filling_flood = 0.75;
 /// A threshold above this shows that alarms are frequent.
 constexpr double busy_threshold = 1.25;
+/// A change is another one if the incident so far had less than this share of its effect.
+constexpr double fresh_share = 0.1;
 constexpr std::size_t most_episodes = 4;
 /// An episode is receding if its witness has fallen back by this many standard errors.
 constexpr double receding_errors = 3;
@@ -29,14 +31,31 @@ constexpr double receding_errors = 3;
 void Monitor::respond(const Window& window, const Surprise::Verdict& verdict, Setting& setting) {
   const Return found = look_back(window, verdict.score(), setting);
   if (found == Return::whole) return;
-  // Where single bursts fill whole windows, three in a row prove nothing.
-  const bool must_last = verdict.habitual_score <= threshold() ||
-                         (verdict.sudden_score <= threshold() &&
-                          smallest_flood(sudden, setting) > window_filling_flood);
-  Incident& incident = open(window, verdict);
-  incident.must_last = must_last;
   // An earlier change may have ended within this window, and the next will tell.
-  if (found == Return::none && !must_last) announce(incident, setting);
+  raise(window, verdict, /*may_announce=*/found == Return::none, setting);
+}
+
+void Monitor::raise(const Window& window, const Surprise::Verdict& verdict, bool may_announce,
+                    Setting& setting) {
+  // Where single bursts fill whole windows, three in a row prove nothing.
+  const bool is_bursty = smallest_flood(sudden, setting) > window_filling_flood;
+  Incident& incident = open(window, verdict);
+  incident.must_last =
+      verdict.habitual_score <= threshold() || (verdict.sudden_score <= threshold() && is_bursty);
+  if (may_announce && !incident.must_last) announce(incident, setting);
+}
+
+bool Monitor::is_overtaken(const Incident& incident, std::span<const Suspect> suspects,
+                           const Setting& setting) {
+  const auto first = std::ranges::find_if(suspects, [&](const Suspect& suspect) {
+    return layout_.groups()[suspect.group].is_of_distribution();
+  });
+  if (first == suspects.end()) return false;
+  if (incident.alarm.kind != EventKind::change) return true;
+  if (incident.confirmations == 0 || first->score < 2 * incident.alarm.witness.score) return false;
+  aside_.measure(layout_, incident.confirming, reference_, Tolerance(setting.options.scrutiny));
+  const std::size_t feature = layout_.feature_of(*first);
+  return aside_.effects[feature] / contrast_.effects[feature] < fresh_share;
 }
 
 Monitor::Incident& Monitor::open(const Window& window, const Surprise::Verdict& verdict) {
@@ -84,12 +103,8 @@ void Monitor::follow(Incident& incident, const Window& window, const Surprise::V
     if (!incident.must_last) announce(incident, setting);
   }
   const std::vector<Suspect> suspects = above_threshold(verdict);
-  const auto is_graver = [&](const Suspect& suspect) {
-    return incident.alarm.kind != EventKind::change &&
-           layout_.groups()[suspect.group].is_of_distribution();
-  };
-  if (std::ranges::any_of(suspects, is_graver)) {
-    announce(open(window, verdict), setting);
+  if (is_overtaken(incident, suspects, setting)) {
+    raise(window, verdict, /*may_announce=*/true, setting);
     return;
   }
   const double effect = contrast_.effects[layout_.feature_of(incident.alarm.witness)];
@@ -120,7 +135,7 @@ void Monitor::close(const Alarm& alarm, bool has_settled) {
 
 void Monitor::settle(Incident& incident, Setting& setting) {
   Alarm& alarm = incident.alarm;
-  if (alarm.number == 0) {
+  if (incident.must_last) {
     incident.evidence = incident.confirming;
     announce(incident, setting);
   }

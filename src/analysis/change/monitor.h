@@ -124,6 +124,11 @@ class Monitor {
 
   // The life of an alarm, in incident.cpp.
   void respond(const Window& window, const Surprise::Verdict& verdict, Setting& setting);
+  void raise(const Window& window, const Surprise::Verdict& verdict, bool may_announce,
+             Setting& setting);
+  /// Whether a graver change has come during an incident. It is told under the same number.
+  bool is_overtaken(const Incident& incident, std::span<const Suspect> suspects,
+                    const Setting& setting);
   Incident& open(const Window& window, const Surprise::Verdict& verdict);
   void close(const Alarm& alarm, bool has_settled);
   void announce(Incident& incident, Setting& setting);

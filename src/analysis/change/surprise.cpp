@@ -83,8 +83,9 @@ Surprise::Verdict Surprise::judge(const Layout& layout, std::span<const Survey> 
     }
     verdict.habitual_score = std::max(verdict.habitual_score, std::ranges::max(scores));
     if (layout.groups()[g].has_panel() && habits_.mean(g, sustained) < everyday_flood * flood) {
+      // Squared, so that a threshold that true alarms have raised is slow to hide a whole flood.
       const double size = surveys[g].material[sustained] / flood;
-      if (size > 1) scores[sustained] = std::max(scores[sustained], size);
+      if (size > 1) scores[sustained] = std::max(scores[sustained], size * size);
     }
     const std::size_t c = scores[sustained] > scores[sudden] ? sustained : sudden;
     if (scores[c] > 0) verdict.suspects.push_back({g, surveys[g].member[c], scores[c]});
