@@ -73,7 +73,7 @@ std::array<Counts, 2> counts_of(const Layout& layout, std::array<const Digest*, 
   std::array<Counts, 2> counts;
   for (std::size_t k = 0; k < 2; ++k) {
     counts[k] = count(layout, sides[k]->sample);
-    counts[k].scale(sides[k]->worth);
+    counts[k].merge(Counts(layout), sides[k]->worth);
     for (const Panel& panel : layout.panels()) {
       // A density smooths over the exact values.
       if (sides[k]->is_drawn && panel.kind == Panel::Kind::hashes)

@@ -49,19 +49,23 @@ void Contrast::measure(const Layout& layout, const Counts& after, const Counts& 
                        const Tolerance& tolerance) {
   for (Buffer<float>* array : {&deviates, &effects, &support}) array->resize(layout.features(), 0);
   is_known.assign(layout.groups().size(), after.rows > 0 && before.rows > 0 ? 1 : 0);
-  for_ranges(layout.panels().size(), panel_grain, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t k = begin; k < end; ++k) measure_panel(layout, k, after, before, tolerance);
-  });
-
   const SmoothScores smooth(layout, after, before);
-  for (const Cause cause : {Cause::location, Cause::spread, Cause::tails, Cause::dependence}) {
-    const std::size_t group = layout.group_of(cause);
+  const auto measure_score = [&](Cause cause, std::size_t member, const Panel& panel) {
     const double least = cause == Cause::dependence ? tolerance.dependence : tolerance.effect;
-    for (std::size_t member = 0; member < layout.groups()[group].size; ++member) {
-      const auto [deviate, effect] = smooth.score(cause, layout.panel_of({group, member}));
-      set(layout, cause, member, deviate, std::abs(effect) >= least ? effect : 0);
+    const auto [deviate, effect] = smooth.score(cause, panel);
+    set(layout, cause, member, deviate, std::abs(effect) >= least ? effect : 0);
+  };
+  for_ranges(layout.panels().size(), panel_grain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t k = begin; k < end; ++k) {
+      const Panel& panel = layout.panels()[k];
+      measure_panel(layout, k, after, before, tolerance);
+      if (panel.kind == Panel::Kind::pair)
+        measure_score(Cause::dependence, k - layout.first_pair(), panel);
+      if (panel.kind != Panel::Kind::column) continue;
+      for (const Cause cause : {Cause::location, Cause::spread, Cause::tails})
+        measure_score(cause, k, panel);
     }
-  }
+  });
   for (std::size_t j = 0; j < after.missing.size(); ++j) {
     const double effect = after.missing[j] / after.rows - before.missing[j] / before.rows;
     const double share = (after.missing[j] + before.missing[j]) / (after.rows + before.rows);

@@ -23,23 +23,20 @@ constexpr std::size_t sparse_stride = 13;
 Counts::Counts(const Layout& layout)
     : cells(layout.cells(), 0), missing(layout.rulers().size()), values(missing.size()) {}
 
-void Counts::merge(const Counts& other) {
-  rows += other.rows;
-  pace = {pace.rows + other.pace.rows, pace.seconds + other.pace.seconds, other.pace.error};
-  std::ranges::transform(cells, other.cells, cells.begin(), std::plus());
-  std::ranges::transform(missing, other.missing, missing.begin(), std::plus());
-  for (std::size_t j = 0; j < values.size(); ++j) values[j].merge(other.values[j]);
-}
-
-void Counts::scale(double factor) {
-  rows *= factor;
-  pace.rows *= factor;
-  pace.seconds *= factor;
+void Counts::merge(const Counts& other, double kept) {
+  rows = kept * rows + other.rows;
+  pace = {kept * pace.rows + other.pace.rows, kept * pace.seconds + other.pace.seconds,
+          other.pace.error};
   // Faded counts are dropped before they become subnormal, which is slow.
-  const auto narrow = static_cast<float>(factor);
-  for (float& cell : cells) cell = cell > 1e-6F ? cell * narrow : 0;
-  for (double& count : missing) count *= factor;
-  for (Frequent& column : values) column.scale(factor);
+  std::ranges::transform(cells, other.cells, cells.begin(),
+                         [share = static_cast<float>(kept)](float ours, float theirs) {
+                           return (ours > 1e-6F ? ours * share : 0) + theirs;
+                         });
+  for (std::size_t j = 0; j < values.size(); ++j) {
+    missing[j] = kept * missing[j] + other.missing[j];
+    values[j].scale(kept);
+    values[j].merge(other.values[j]);
+  }
 }
 
 void Counts::forget(const Layout& layout, std::size_t column) {

@@ -29,8 +29,8 @@ struct Counts {
   Counts() = default;
   explicit Counts(const Layout& layout);
 
-  void merge(const Counts& other);
-  void scale(double factor);
+  /// Scales these counts by `kept`, and adds the other's, in one pass.
+  void merge(const Counts& other, double kept = 1);
   /// Empties the panels that involve a column, whose cells have moved.
   void forget(const Layout& layout, std::size_t column);
 

@@ -27,45 +27,60 @@ constexpr float free_lean = 1;
 
 HWY_INLINE Vector all(float value) { return hn::Set(Floats(), value); }
 
-/// found * ln(found / expected) - excess, by its series where the two terms would cancel.
-HWY_INLINE Vector divergence(Vector found, Vector expected, Vector excess) {
-  const auto x = hn::Div(excess, expected);
+/// (1 + x) ln(1 + x) - x, by its series where the two terms would cancel.
+HWY_INLINE Vector divergence(Vector x) {
   const auto series = hn::MulAdd(hn::MulAdd(x, all(1.0F / 12), all(-1.0F / 6)), x, all(0.5F));
-  const auto log = hn::Log(Floats(), hn::Max(hn::Add(x, all(1)), all(1e-30F)));
-  return hn::IfThenElse(hn::Lt(hn::Abs(x), all(1.0F / 16)), hn::Mul(hn::Mul(excess, x), series),
-                        hn::MulSub(found, log, excess));
+  const auto ratio = hn::Max(hn::Add(x, all(1)), all(1e-30F));
+  return hn::IfThenElse(hn::Lt(hn::Abs(x), all(1.0F / 16)), hn::Mul(hn::Mul(x, x), series),
+                        hn::MulSub(ratio, hn::Log(Floats(), ratio), x));
 }
 
 void contrast_boxes(const float* after, const float* before, std::size_t count, Totals totals,
                     float* deviates, float* effects) {
   const Floats d;
   const float whole = totals.after + totals.before;
-  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
-    auto a = hn::Load(d, after + i);
-    auto b = hn::Load(d, before + i);
-    // Most of a pair's finest grid is empty.
-    if (hn::AllTrue(d, hn::Lt(hn::Add(a, b), all(least_rows)))) {
-      hn::Store(hn::Zero(d), d, deviates + i);
-      hn::Store(hn::Zero(d), d, effects + i);
-      continue;
+  const float new_share = totals.after / whole;
+  const float old_share = totals.before / whole;
+  // In three short loops, whose turns the processor can overlap far better than one long one's.
+  constexpr std::size_t stretch = 256;
+  alignas(64) std::array<float, stretch> excesses;
+  alignas(64) std::array<float, stretch> weights;
+  for (std::size_t first = 0; first < count; first += stretch) {
+    const std::size_t size = std::min(stretch, count - first);
+    for (std::size_t i = 0; i < size; i += hn::Lanes(d)) {
+      const auto a = hn::Load(d, after + first + i);
+      const auto b = hn::Load(d, before + first + i);
+      const auto effect = hn::MulSub(a, all(1 / totals.after), hn::Mul(b, all(1 / totals.before)));
+      const auto excess = hn::MulSub(a, all(old_share), hn::Mul(b, all(new_share)));
+      // A box that holds most of the rows is judged by those outside it.
+      const auto inside = hn::Add(a, b);
+      const auto outside = hn::Sub(all(whole), inside);
+      const auto fewer = hn::Max(hn::Min(inside, outside), all(least_rows));
+      const auto more = hn::Max(inside, outside);
+      const auto inverse = hn::Div(all(1), hn::Mul(fewer, more));
+      const auto share = hn::Mul(hn::IfThenElse(hn::Gt(inside, outside), hn::Neg(excess), excess),
+                                 hn::Mul(more, inverse));
+      hn::Store(hn::Min(hn::Max(share, all(-new_share)), all(old_share)), d, &excesses[i]);
+      hn::Store(hn::Mul(hn::Mul(fewer, all(2 * whole)), hn::Mul(fewer, inverse)), d, &weights[i]);
+      hn::Store(effect, d, effects + first + i);
     }
-    const auto effect = hn::MulSub(a, all(1 / totals.after), hn::Mul(b, all(1 / totals.before)));
-    const auto is_most = hn::Gt(hn::Add(a, b), all(whole / 2));
-    a = hn::IfThenElse(is_most, hn::Max(hn::Sub(all(totals.after), a), hn::Zero(d)), a);
-    b = hn::IfThenElse(is_most, hn::Max(hn::Sub(all(totals.before), b), hn::Zero(d)), b);
-    const auto both = hn::Max(hn::Add(a, b), all(least_rows));
-    const auto expected = hn::Mul(both, all(totals.after / whole));
-    const auto expected_before = hn::Mul(both, all(totals.before / whole));
-    const auto excess =
-        hn::MulSub(a, all(totals.before / whole), hn::Mul(b, all(totals.after / whole)));
-    const auto half =
-        hn::Add(divergence(a, expected, excess), divergence(b, expected_before, hn::Neg(excess)));
-    const auto outside = hn::NegMulAdd(both, all(0.5F / whole), all(0.5F));
-    const auto size = hn::Sqrt(hn::Max(hn::Div(half, outside), hn::Zero(d)));
-    const auto matters = hn::And(hn::Ge(hn::Abs(effect), all(totals.least_share)),
-                                 hn::Ge(size, all(totals.least_deviate)));
-    hn::Store(hn::CopySign(size, effect), d, deviates + i);
-    hn::Store(hn::IfThenElseZero(matters, effect), d, effects + i);
+    for (std::size_t i = 0; i < size; i += hn::Lanes(d)) {
+      const auto excess = hn::Load(d, &excesses[i]);
+      // Much of a pair's finest grid is empty.
+      if (hn::AllTrue(d, hn::Eq(excess, hn::Zero(d)))) continue;
+      const auto of_new = hn::Mul(divergence(hn::Mul(excess, all(1 / new_share))), all(new_share));
+      const auto of_old = divergence(hn::Mul(excess, all(-1 / old_share)));
+      hn::Store(hn::MulAdd(of_old, all(old_share), of_new), d, &excesses[i]);
+    }
+    for (std::size_t i = 0; i < size; i += hn::Lanes(d)) {
+      const auto square = hn::Mul(hn::Load(d, &excesses[i]), hn::Load(d, &weights[i]));
+      const auto root = hn::Sqrt(hn::Max(square, hn::Zero(d)));
+      const auto effect = hn::Load(d, effects + first + i);
+      const auto matters = hn::And(hn::Ge(hn::Abs(effect), all(totals.least_share)),
+                                   hn::Ge(root, all(totals.least_deviate)));
+      hn::Store(hn::CopySign(root, effect), d, deviates + first + i);
+      hn::Store(hn::IfThenElseZero(matters, effect), d, effects + first + i);
+    }
   }
 }
 

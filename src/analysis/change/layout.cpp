@@ -62,8 +62,7 @@ std::size_t Layout::group_of(Cause cause) const {
 const Panel& Layout::panel_of(const Suspect& suspect) const {
   const Group& group = groups_[suspect.group];
   if (group.has_panel()) return panels_[group.panel];
-  const std::size_t first_pair = rulers_.size() + hashed_.size();
-  return panels_[suspect.member + (group.cause == Cause::dependence ? first_pair : 0)];
+  return panels_[suspect.member + (group.cause == Cause::dependence ? first_pair() : 0)];
 }
 
 bool Layout::is_consistent() const {

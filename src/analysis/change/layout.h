@@ -76,6 +76,8 @@ class Layout {
   std::span<const Group> groups() const { return groups_; }
   std::size_t cells() const { return panels_.back().offset + panels_.back().size(); }
   std::size_t features() const;
+  /// The panels of pairs come last.
+  std::size_t first_pair() const { return rulers_.size() + hashed_.size(); }
   /// The index of the one group with a cause that has no panel.
   std::size_t group_of(Cause cause) const;
   /// The panel that a feature is drawn from. For the rate, which has none, the first.

@@ -45,7 +45,7 @@ void Stream::arm(double worth, Setting& setting) {
   if (!monitor_ && held_.size() == 0) throw Error("the reference has no rows");
   Monitor& monitor = place(setting);
   Counts open = counter_.take(monitor.layout());
-  open.scale(worth);
+  open.merge(Counts(monitor.layout()), worth);
   monitor.arm(open);
   start_sample(setting);
 }

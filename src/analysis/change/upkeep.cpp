@@ -30,8 +30,7 @@ void Monitor::admit(Window window, Setting& setting) {
     pace.seconds = std::min(pace.seconds, reference_.pace.seconds / reference_windows);
   queue_.push_back(std::move(window.counts));
   if (queue_.size() > queued_windows) {
-    reference_.scale(1 - 1 / reference_windows);
-    reference_.merge(queue_.front());
+    reference_.merge(queue_.front(), 1 - 1 / reference_windows);
     queue_.erase(queue_.begin());
   }
   if (++calm_windows_ % upkeep_period != 0) return;
