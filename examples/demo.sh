@@ -47,6 +47,12 @@ on_simulated_data() {
 
   say "Eight real requests that stand in for a million."
   show "densketch simulate requests -n 1e6 | densketch sample - -n 8"
+
+  say "Did anything change between the two days?"
+  show "densketch diff monday.dsk tuesday.dsk"
+
+  say "A port scan hides in ordinary traffic. One alarm names the scanner, and a record marks its end."
+  show "densketch simulate scan -n 200000 2> /dev/null | densketch watch - --window 1s"
 }
 
 on_a_file() {

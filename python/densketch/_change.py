@@ -29,14 +29,15 @@ def _stretch(length: Stretch) -> tuple[float, bool]:
     return float(length), False
 
 
-def _excerpt(side: Any, seed: int) -> _core.Excerpt:
+def _excerpt(side: Any, when: str, seed: int) -> _core.Excerpt:
     if isinstance(side, Density):
         return _core.Excerpt.of(side._fitted())
     excerpt = None
     for found, rows in _mixed.read(side, None):
         excerpt = excerpt or _core.Excerpt(*found, seed)
         excerpt.update(rows)
-    assert excerpt is not None
+    if excerpt is None:
+        raise Error(f"there are no rows {when}")
     return excerpt
 
 
@@ -74,7 +75,7 @@ def compare(
       column 1 = 7: 0% -> 5% of rows
     """
     seed = _options.seed(random_state)
-    sides = _excerpt(before, seed), _excerpt(after, seed ^ 1)
+    sides = _excerpt(before, "before", seed), _excerpt(after, "after", seed ^ 1)
     pairs = _options.count(max_pairs, "max_pairs")
     findings, *rest = _core.compare(*sides, min_effect, pairs, alpha, _options.threads(n_jobs))
     return Comparison(findings_of(findings), *rest)
@@ -154,8 +155,6 @@ class ChangeDetector:
         events: list[Event] = []
         self._scores = []
         for schema, rows in _mixed.read(X, self._schema, time):
-            if self._schema is None and not any(map(np.size, [*rows[0], *(t[0] for t in rows[1])])):
-                continue
             events += events_of(self._for(schema).update(rows))
             self._scores += self._detector.scores()
         return events

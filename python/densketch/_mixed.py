@@ -63,7 +63,7 @@ def _read_array(array: Any, schema: Schema | None) -> tuple[Schema, Rows]:
     array = _table.numbers(array, "X")
     if array.ndim == 1:
         # To a detector of several columns, a flat list is one row.
-        width = len(schema.numbers) if schema and array.size in (0, len(schema.numbers)) else 1
+        width = len(schema.numbers) if schema and array.size == len(schema.numbers) else 1
         array = array.reshape(-1, max(width, 1))
     return schema or Schema([""] * array.shape[1], []), ([array], [], None)
 
@@ -89,13 +89,15 @@ def _read_frame(frame: Any, schema: Schema | None, time: str | None) -> tuple[Sc
 
 
 def read(X: Any, schema: Schema | None, time: Any = None) -> Iterator[tuple[Schema, Rows]]:
-    """`X` a batch at a time, in the columns of `schema` or else in its own.
+    """Each batch of `X` that has rows, in the columns of `schema` or else in its own.
 
     `time` is each row's time, or the name of the column that has it.
     """
     name = time if isinstance(time, str) else None
     given = None if time is None or name else _seconds([time] if np.ndim(time) == 0 else time)
     for batch in _frames.batches([X] if np.isscalar(X) else X):
+        if len(batch) == 0:
+            continue
         if isinstance(batch, np.ndarray) and not batch.dtype.names and not name:
             schema, rows = _read_array(batch, schema)
         else:

@@ -52,6 +52,18 @@ Digest from_pool(const Summary& summary, const Info& info) {
   return digest;
 }
 
+/// Gives a column of draws the quantiles of the column's own fine grid, in the order that it has.
+/// A mixture's draws follow neither point masses nor walls.
+void match_marginal(const Density& density, std::size_t column, std::vector<double>& draws) {
+  std::vector<std::size_t> order(draws.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return draws[i]; });
+  std::vector<double> ranks(draws.size());
+  for (std::size_t k = 0; k < order.size(); ++k)
+    ranks[order[k]] = (real(k) + 0.5) / real(order.size());
+  density.quantile(column, ranks, draws);
+}
+
 Digest from_density(const Sketch& sketch, const Info& info) {
   const std::size_t width = info.columns.size();
   std::vector<double> draws(drawn_rows * width);
@@ -62,6 +74,8 @@ Digest from_density(const Sketch& sketch, const Info& info) {
   Random random(sketch.options().seed, 0);
   const double rows = real(info.rows + info.skipped_rows - info.weightless_rows);
   for (std::size_t j = 0; j < width; ++j) {
+    if (info.method == Method::mixture)
+      match_marginal(sketch.density(), j, digest.sample.columns[j]);
     for (double& value : digest.sample.columns[j]) {
       if (random.uniform() * rows > real(info.columns[j].present)) value = not_a_number;
     }
@@ -69,21 +83,26 @@ Digest from_density(const Sketch& sketch, const Info& info) {
   return digest;
 }
 
-/// A series cannot place mass within one of its cells, so its cdf may be out by half the fullest.
+/// A series cannot follow what is narrower than a cell. Its cdf is then out by up to a few times
+/// the most that a cell's mass stands out from its neighbours'.
 double error_of_series(const Density& density, const SeriesInfo& series) {
+  constexpr double error_per_roughness = 4;
   const std::size_t cells = std::size_t{1} << series.level;
-  double fullest = 0;
+  double roughness = 0;
   for (std::size_t j = 0; j < series.box.size(); ++j) {
-    std::vector<double> edges(cells + 1);
-    for (std::size_t i = 0; i <= cells; ++i) {
-      edges[i] = std::lerp(series.box[j].low, series.box[j].high, real(i) / real(cells));
+    // With an empty cell beyond each end.
+    std::vector<double> edges(cells + 3);
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+      edges[i] = std::lerp(series.box[j].low, series.box[j].high, (real(i) - 1) / real(cells));
     }
-    std::vector<double> masses(edges.size());
-    density.cdf(j, edges, masses);
-    std::adjacent_difference(masses.begin(), masses.end(), masses.begin());
-    fullest = std::max(fullest, std::ranges::max(masses));
+    std::vector<double> below(edges.size());
+    density.cdf(j, edges, below);
+    for (std::size_t i = 0; i < cells; ++i) {
+      const double third_difference = below[i + 3] - 3 * below[i + 2] + 3 * below[i + 1] - below[i];
+      roughness = std::max(roughness, std::abs(third_difference) / 2);
+    }
   }
-  return fullest / 2;
+  return error_per_roughness * roughness;
 }
 
 }  // namespace

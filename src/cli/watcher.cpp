@@ -6,7 +6,6 @@
 #include <filesystem>
 
 #include "cli/console.h"
-#include "cli/findings_output.h"
 #include "cli/options.h"
 #include "input/text.h"
 #include "store/container.h"
@@ -133,21 +132,24 @@ MixedTable Watcher::open(const Start& start) const {
   return {settings_.inputs, request, wanted};
 }
 
+FindingsStyle Watcher::style() const {
+  const std::optional<input::Field>& time = table_.time();
+  return {settings_.json, table_.has_names(),
+          time ? input::notation_of(time->kind) : Notation::timestamp};
+}
+
 void Watcher::run(const Observer& observe) {
   using Seconds = std::chrono::duration<double>;
-  const std::optional<input::Field>& time = table_.time();
-  const FindingsStyle style{settings_.json, table_.has_names(),
-                            time ? input::notation_of(time->kind) : Notation::timestamp};
   auto last_row_at = std::chrono::steady_clock::now();
   const auto consume = [&](Batch rows, std::span<const TextColumn> texts) {
     const double arrival = Seconds(std::chrono::system_clock::now().time_since_epoch()).count();
-    if (!time && needs_times(detector_.options()))
+    if (!table_.time() && needs_times(detector_.options()))
       rows.times = Column{.data = &arrival, .stride = 0};
     std::vector<Event> events = detector_.update(rows, texts);
     const auto now = std::chrono::steady_clock::now();
     if (rows.rows == 0) events = detector_.idle(Seconds(now - last_row_at).count());
     if (rows.rows > 0) last_row_at = now;
-    print_events(events, detector_.schema(), style);
+    print_events(events, detector_.schema(), style());
     if (observe) observe(rows, events);
     if (!checkpoints_) return;
     bookmark_.rows += rows.rows;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/checkpoint.h"
+#include "cli/findings_output.h"
 #include "cli/mixed_table.h"
 #include "densketch/change.h"
 
@@ -43,6 +44,7 @@ class Watcher {
 
   /// Its `checks` are those of the observer's batch.
   const ChangeDetector& detector() const { return detector_; }
+  FindingsStyle style() const;
 
  private:
   /// What there is to start from: at most one of the two.

@@ -18,99 +18,83 @@ namespace {
 /// of a box, and in dependence.
 constexpr double model_share = 0.05;
 constexpr double model_dependence = 0.1;
-/// A fine cdf blurs a spike over less than this share of a cell, on each side.
-constexpr double blur = 0.25;
+/// Moving a share of the rows changes a smooth score by at most about this many times as much.
+constexpr double effect_per_share = 4;
+/// A fine cdf blurs a spike, and may so put its rows in the wrong cell. A sketch counts a value
+/// with a hundredth of the rows exactly, which bounds the error of a box with a spike at each end.
+constexpr double most_blurred = 0.02;
 
-using Edges = std::array<double, column_cells + 1>;
-
-/// The share of a column's rows below each cell, and how far that may be out.
-struct Cumulative {
-  Edges shares = {};
-  Edges doubts = {};
-  double rows = 0;
-};
-
-Cumulative cumulative_of(std::span<const float> cells) {
-  Cumulative result;
-  std::inclusive_scan(cells.begin(), cells.end(), result.shares.begin() + 1, std::plus(), 0.0);
-  result.rows = result.shares.back();
-  for (double& share : result.shares) share /= std::max(result.rows, 1e-9);
-  return result;
+double total_of(std::span<const float> cells) {
+  return std::max(1e-9, std::accumulate(cells.begin(), cells.end(), 0.0));
 }
 
-/// A spike beside an edge may have been blurred across it, so any mass there beyond what lies just
-/// further out is in doubt.
-Cumulative cumulative_of(const FineColumn& column, const Ruler& ruler) {
-  Cumulative result{.rows = column.rows};
-  result.shares.back() = 1;
-  for (std::size_t cell = 1; cell < column_cells; ++cell) {
-    const double edge = ruler.boundary(cell);
-    const double reach = blur * (ruler.value(real(cell + 1)) - ruler.value(real(cell)));
-    const std::array x = {edge - 3 * reach, edge - reach, edge, edge + reach, edge + 3 * reach};
-    std::array<double, x.size()> below{};
-    column.cdf(x, below);
-    result.shares[cell] = below[2];
-    const double beside = std::min(below[1] - below[0], below[4] - below[3]);
-    result.doubts[cell] = std::max(0.0, below[3] - below[1] - beside);
+/// The largest share by which a cell stands out from its neighbours, beyond `errors` of its noise.
+double spike_in(std::span<const float> cells, double errors) {
+  double spike = 0;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const double beside = (cells[i > 0 ? i - 1 : i] + cells[std::min(i + 1, cells.size() - 1)]) / 2;
+    spike = std::max(spike, cells[i] - beside - errors * std::sqrt(beside + 1));
   }
-  return result;
+  return spike / total_of(cells);
 }
 
-/// Brings two cdfs as near each other as their doubts allow.
-void reconcile(Cumulative& first, Cumulative& second) {
-  for (std::size_t cell = 1; cell < column_cells; ++cell) {
-    const double gap = second.shares[cell] - first.shares[cell];
-    const double doubt = first.doubts[cell] + second.doubts[cell];
-    if (doubt == 0) continue;
-    const double closed = std::clamp(gap / doubt, -1.0, 1.0);
-    first.shares[cell] += closed * first.doubts[cell];
-    second.shares[cell] -= closed * second.doubts[cell];
-  }
+void fill_from(const FineColumn& column, const Ruler& ruler, std::span<float> cells) {
+  std::array<double, column_cells - 1> edges{};
+  for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = ruler.boundary(i + 1);
+  std::array<double, column_cells> below{};
+  column.cdf(edges, std::span(below).first(edges.size()));
+  below.back() = 1;
+  std::adjacent_difference(below.begin(), below.end(), below.begin());
+  std::ranges::transform(below, cells.begin(), [&](double share) {
+    return static_cast<float>(column.rows * std::max(0.0, share));
+  });
 }
 
-/// Both sides' counts: of the samples, but for what the fine columns know better.
-std::array<Counts, 2> counts_of(const Layout& layout, std::array<const Digest*, 2> sides) {
-  std::array<Counts, 2> counts;
-  for (std::size_t k = 0; k < 2; ++k) {
-    counts[k] = count(layout, sides[k]->sample);
-    counts[k].merge(Counts(layout), sides[k]->worth);
-    for (const Panel& panel : layout.panels()) {
-      // A density smooths over the exact values.
-      if (sides[k]->is_drawn && panel.kind == Panel::Kind::hashes)
-        std::ranges::fill(counts[k].of(panel), 0);
-    }
+/// A side's counts: of its sample, but for what its fine columns know better. Raises each of
+/// `spikes` to the largest in that column.
+Counts counts_of(const Layout& layout, const Digest& side, std::span<double> spikes) {
+  constexpr double sampling_errors = 4;
+  Counts counts = count(layout, side.sample);
+  for (std::size_t j = 0; j < spikes.size(); ++j) {
+    spikes[j] = std::max(spikes[j], spike_in(counts.of(layout.panels()[j]), sampling_errors));
   }
-  if (sides[0]->fine.empty() && sides[1]->fine.empty()) return counts;
-  for (std::size_t j = 0; j < layout.rulers().size(); ++j) {
-    const Panel& panel = layout.panels()[j];
-    std::array<Cumulative, 2> cdfs;
-    for (std::size_t k = 0; k < 2; ++k) {
-      cdfs[k] = sides[k]->fine.empty() ? cumulative_of(counts[k].of(panel))
-                                       : cumulative_of(sides[k]->fine[j], layout.rulers()[j]);
-    }
-    reconcile(cdfs[0], cdfs[1]);
-    for (std::size_t k = 0; k < 2; ++k) {
-      double below = 0;
-      for (std::size_t cell = 0; cell < column_cells; ++cell) {
-        const double next = std::max(below, cdfs[k].shares[cell + 1]);
-        counts[k].of(panel)[cell] =
-            static_cast<float>(cdfs[k].rows * (next - std::exchange(below, next)));
-      }
-    }
+  counts.merge(Counts(layout), side.worth);
+  for (const Panel& panel : layout.panels()) {
+    const std::span<float> cells = counts.of(panel);
+    // A density smooths over the exact values.
+    if (side.is_drawn && panel.kind == Panel::Kind::hashes) std::ranges::fill(cells, 0);
+    if (side.fine.empty() || panel.kind != Panel::Kind::column) continue;
+    fill_from(side.fine[panel.first], layout.rulers()[panel.first], cells);
+    spikes[panel.first] = std::max(spikes[panel.first], spike_in(cells, 0));
   }
   return counts;
 }
 
+Tolerance tolerance_for(const Digest& before, const Digest& after, std::span<const double> spikes,
+                        const Scrutiny& scrutiny) {
+  Tolerance tolerance(scrutiny);
+  if (before.fine.empty() && after.fine.empty()) return tolerance;
+  const double error = before.cdf_error + after.cdf_error;
+  for (const double spike : spikes)
+    tolerance.column_errors.push_back(error + std::min(2 * spike, most_blurred));
+  tolerance.effect += effect_per_share * error;
+  if (before.is_drawn || after.is_drawn) {
+    tolerance.pair_error = model_share + error;
+    tolerance.dependence += model_dependence + effect_per_share * error;
+  }
+  return tolerance;
+}
+
 double distance_of(const Case& facts, std::size_t column) {
   const Panel& panel = facts.layout.panels()[column];
-  const Cumulative after = cumulative_of(facts.after.of(panel));
-  const Cumulative before = cumulative_of(facts.before.of(panel));
+  const std::span<const float> after = facts.after.of(panel);
+  const std::span<const float> before = facts.before.of(panel);
+  const auto [n, m] = std::pair(total_of(after), total_of(before));
   double distance = 0;
-  double previous = 0;
-  for (std::size_t cell = 1; cell <= column_cells; ++cell) {
-    const double gap = after.shares[cell] - before.shares[cell];
-    distance = std::max(distance, std::abs(facts.schema.is_text(column) ? gap - previous : gap));
-    previous = gap;
+  double gap = 0;
+  for (std::size_t cell = 0; cell < column_cells; ++cell) {
+    gap = (facts.schema.is_text(column) ? 0 : gap) + after[cell] / n - before[cell] / m;
+    distance = std::max(distance, std::abs(gap));
   }
   return distance;
 }
@@ -148,19 +132,18 @@ std::vector<Suspect> suspects_in(const Layout& layout, const Contrast& contrast)
 void judge(const Digest& before, const Digest& after, const Vocabulary& vocabulary,
            const CompareOptions& options, Comparison& comparison) {
   const Schema& schema = comparison.schema;
-  const Layout layout(std::array{before.sample.batch(), after.sample.batch()}, schema,
-                      options.scrutiny.max_pairs);
-  const std::array<Counts, 2> counts = counts_of(layout, {&before, &after});
-  Tolerance tolerance(options.scrutiny);
-  const double error = before.cdf_error + after.cdf_error;
-  tolerance.column_share += error;
-  tolerance.effect += 2 * error;
-  if (before.is_drawn || after.is_drawn) {
-    tolerance.pair_share += model_share + error;
-    tolerance.dependence += model_dependence + 2 * error;
+  // Only real rows show what their values were rounded to.
+  std::vector<Batch> placing;
+  for (const Digest* side : {&before, &after}) {
+    if (!side->is_drawn || before.is_drawn == after.is_drawn)
+      placing.push_back(side->sample.batch());
   }
+  const Layout layout(placing, schema, options.scrutiny.max_pairs);
+  std::vector<double> spikes(schema.size());
+  const std::array counts = {counts_of(layout, before, spikes), counts_of(layout, after, spikes)};
   Contrast contrast;
-  contrast.measure(layout, counts[1], counts[0], tolerance);
+  contrast.measure(layout, counts[1], counts[0],
+                   tolerance_for(before, after, spikes, options.scrutiny));
 
   std::vector<Suspect> suspects = suspects_in(layout, contrast);
   if (!suspects.empty()) comparison.p_value = std::min(1.0, std::exp(-suspects[0].score));
@@ -179,6 +162,10 @@ void judge(const Digest& before, const Digest& after, const Vocabulary& vocabula
   comparison.text = comparison.changed
                         ? "changed: " + size + " moved"
                         : "no change that matters: the largest difference is " + size;
+  if (const double error = before.cdf_error + after.cdf_error; error > model_share) {
+    comparison.text +=
+        "; a series this coarse may hide a change in " + percent(std::min(error, 1.0)) + " of them";
+  }
 }
 
 }  // namespace densketch::change

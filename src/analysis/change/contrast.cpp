@@ -70,7 +70,7 @@ void Contrast::measure(const Layout& layout, const Counts& after, const Counts& 
     const double effect = after.missing[j] / after.rows - before.missing[j] / before.rows;
     const double share = (after.missing[j] + before.missing[j]) / (after.rows + before.rows);
     const double least =
-        std::max(tolerance.effect / 20, tolerance.effect * std::sqrt(share * (1 - share)));
+        std::max(tolerance.share, tolerance.effect * std::sqrt(share * (1 - share)));
     set(layout, Cause::missing, j,
         deviate(after.missing[j], before.missing[j], after.rows, before.rows),
         std::abs(effect) >= least ? effect : 0);
@@ -92,7 +92,8 @@ void Contrast::measure_panel(const Layout& layout, std::size_t index, const Coun
     std::fill_n(&is_known[panel.first_group], panel.groups, 0);
     return;
   }
-  const double share = panel.rank() == 2 ? tolerance.pair_share : tolerance.column_share;
+  double share = tolerance.share + (panel.rank() == 2 ? tolerance.pair_error : 0);
+  if (index < tolerance.column_errors.size()) share += tolerance.column_errors[index];
   const Totals totals{n, m, static_cast<float>(share),
                       static_cast<float>(tolerance.effect) * std::sqrt(n * m / (n + m))};
   contrast_boxes(&effects[first], &support[first], count, totals, &deviates[first],

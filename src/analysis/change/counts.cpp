@@ -28,10 +28,11 @@ void Counts::merge(const Counts& other, double kept) {
   pace = {kept * pace.rows + other.pace.rows, kept * pace.seconds + other.pace.seconds,
           other.pace.error};
   // Faded counts are dropped before they become subnormal, which is slow.
-  std::ranges::transform(cells, other.cells, cells.begin(),
-                         [share = static_cast<float>(kept)](float ours, float theirs) {
-                           return (ours > 1e-6F ? ours * share : 0) + theirs;
-                         });
+  const auto share = static_cast<float>(kept);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const float faded = share * cells[i];
+    cells[i] = static_cast<float>(faded > 1e-6F) * faded + other.cells[i];
+  }
   for (std::size_t j = 0; j < values.size(); ++j) {
     missing[j] = kept * missing[j] + other.missing[j];
     values[j].scale(kept);

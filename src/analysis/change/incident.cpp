@@ -19,9 +19,11 @@ constexpr std::size_t denials_to_end = 2;
 /// Bursts fill whole windows if one window could not show a flood of this share of the rows.
 constexpr double window_filling_flood = 0.75;
 /// A threshold above this shows that alarms are frequent.
-constexpr double busy_threshold = 1.25;
+constexpr double busy_threshold = 1.4;
 /// A change is another one if the incident so far had less than this share of its effect.
 constexpr double fresh_share = 0.1;
+/// Incidents with fewer calm windows than this between them are a streak.
+constexpr std::uint64_t streak_gap = 6;
 constexpr std::size_t most_episodes = 4;
 /// An episode is receding if its witness has fallen back by this many standard errors.
 constexpr double receding_errors = 3;
@@ -31,6 +33,7 @@ constexpr double receding_errors = 3;
 void Monitor::respond(const Window& window, const Surprise::Verdict& verdict, Setting& setting) {
   const Return found = look_back(window, verdict.score(), setting);
   if (found == Return::whole) return;
+  streak_ = calm_windows_ - closed_at_ < streak_gap ? streak_ + 1 : 1;
   // An earlier change may have ended within this window, and the next will tell.
   raise(window, verdict, /*may_announce=*/found == Return::none, setting);
 }
@@ -128,7 +131,8 @@ void Monitor::close(const Alarm& alarm, bool has_settled) {
   // An alarm on an erratic stream is as likely to show what is usual, unless it lasted and is rare.
   const bool was_true = surprise_.is_steady(alarm.witness.group) ||
                         (has_settled && is_calibrated() && threshold() < busy_threshold);
-  if (was_true) surprise_.unlearn(layout_);
+  closed_at_ = calm_windows_;
+  if (was_true && !is_swamped()) surprise_.unlearn(layout_);
   surprise_.break_run(/*and_trend=*/has_settled);
   incident_.reset();
 }

@@ -142,7 +142,7 @@ Survey survey(const Features& features, SurveyRates rates) {
 
     // The small terms keep the means of an empty box from becoming subnormal, which is slow.
     const auto cap = hn::Mul(hn::Max(noise, all(1)), all(rates.most_noise_ratio));
-    const auto square = hn::Min(hn::MulAdd(z, z, all(1e-9F)), cap);
+    const auto square = hn::Min(hn::MulAdd(before_last, before_last, all(1e-9F)), cap);
     const auto new_noise = hn::MulAdd(hn::Sub(square, noise), all(rates.noise_rate), noise);
     const auto pull = hn::Sub(hn::Add(before_last, all(1e-9F)), lean);
     hn::Store(new_noise, d, f.noise + i);

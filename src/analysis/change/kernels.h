@@ -37,7 +37,7 @@ struct Features {
   const float* effects = nullptr;
   /// The reference's rows in each.
   const float* support = nullptr;
-  /// The mean squared deviate.
+  /// The mean squared deviate. It lags, so that the windows of an alarm can be kept out of it.
   float* noise = nullptr;
   /// The last two deviates, and a running mean of those before them.
   float* last = nullptr;

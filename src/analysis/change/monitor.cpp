@@ -36,12 +36,14 @@ double Monitor::check(Window window, Setting& setting) {
   using Learning = Surprise::Learning;
   const bool may_alarm = is_armed() && !setting.is_trusted;
   const bool is_charged = may_alarm && is_calibrated();
+  const bool is_warming_up = !may_alarm || (!is_calibrated() && is_swamped());
+  const Learning learning = is_warming_up ? Learning::free
+                            : incident_   ? Learning::none
+                                          : Learning::capped;
   contrast_.measure(layout_, window.counts, reference_, Tolerance(setting.options.scrutiny));
   const Surprise::Verdict verdict = surprise_.next(
       layout_, contrast_, {arl(setting), threshold(), flood_deviate(plain_flood, reference_.rows)},
-      incident_   ? Learning::none
-      : may_alarm ? Learning::capped
-                  : Learning::free);
+      learning);
 
   const std::uint64_t earlier_alarms = setting.alarms;
   if (incident_) {
@@ -63,6 +65,8 @@ void Monitor::arm(const Counts& more) {
   queue_.clear();
   incident_.reset();
   episodes_.clear();
+  closed_at_ = calm_windows_;
+  streak_ = 0;
   surprise_.break_run(/*and_trend=*/true);
 }
 

@@ -76,7 +76,7 @@ class Monitor {
   template <class Archive>
   void fields(Archive& archive) {
     archive(layout_, surprise_, reference_, queue_, anchor_, incident_, episodes_, calm_windows_,
-            spent_, smallest_flood_, is_forced_, is_dull_);
+            closed_at_, streak_, spent_, smallest_flood_, is_forced_, is_dull_);
     archive.require(is_consistent());
   }
 
@@ -116,6 +116,8 @@ class Monitor {
 
   bool is_calibrated() const;
   bool is_armed() const { return is_forced_ || is_calibrated(); }
+  /// Whether alarms come so thick that they must be what the stream is like.
+  bool is_swamped() const { return streak_ >= (is_calibrated() ? 4 : 2); }
   double arl(const Setting& setting) const;
   std::vector<Suspect> above_threshold(const Surprise::Verdict& verdict) const;
   std::vector<Finding> account(const Counts& after, const Counts& before,
@@ -164,6 +166,10 @@ class Monitor {
   /// The oldest first.
   std::vector<Episode> episodes_;
   std::uint64_t calm_windows_ = 0;
+  /// Their count when the last incident closed, and the incidents in a row that came soon after
+  /// one.
+  std::uint64_t closed_at_ = 0;
+  std::size_t streak_ = 0;
   /// The log of the threshold. Each alarm adds to it, and each check takes some away.
   double spent_ = 0;
   double smallest_flood_ = not_a_number;

@@ -16,7 +16,7 @@ constexpr double noise_prior = 2;
 constexpr float free_noise_ratio = 25;
 constexpr float capped_noise_ratio = 12;
 /// Surprises mean little until the noise is roughly known.
-constexpr std::size_t checks_before_habits = 4;
+constexpr std::size_t checks_before_habits = 5;
 constexpr float lean_rate = 1.0F / 3;
 
 /// Where rows seem independent, a feature is trusted less only if it is this much noisier than the
@@ -27,7 +27,7 @@ constexpr double noise_by_chance = 1.5;
 /// that changes do not deafen their groups.
 constexpr double most_learnt_rarity = 8;
 constexpr double alarm_learnt_rarity = 3;
-/// Floods are everyday in a group whose mean surprise is this share of one's.
+/// Floods are everyday in a column where some mean surprise is this share of one's.
 constexpr double everyday_flood = 0.1;
 /// Habits are refitted at each of the first checks, then at every few and after any high score.
 constexpr std::size_t first_refits = 32;
@@ -70,6 +70,18 @@ std::vector<Survey> Surprise::survey_all(const Layout& layout, const Contrast& c
   return surveys;
 }
 
+bool Surprise::is_flood_rare(const Layout& layout, std::size_t group, double flood) const {
+  if (!layout.groups()[group].has_panel()) return false;
+  const Panel& flooded = layout.panels()[layout.groups()[group].panel];
+  for (const std::size_t column : {flooded.first, flooded.second}) {
+    const Panel& panel = layout.panels()[column];
+    for (std::size_t g = panel.first_group; g < panel.first_group + panel.groups; ++g) {
+      if (habits_.mean(g, sustained) > everyday_flood * flood) return false;
+    }
+  }
+  return true;
+}
+
 Surprise::Verdict Surprise::judge(const Layout& layout, std::span<const Survey> surveys,
                                   Standard standard) const {
   const double arl = standard.arl;
@@ -82,10 +94,10 @@ Surprise::Verdict Surprise::judge(const Layout& layout, std::span<const Survey> 
       scores[c] = habits_.rarity(g, c, surveys[g].material[c], arl) / alarming;
     }
     verdict.habitual_score = std::max(verdict.habitual_score, std::ranges::max(scores));
-    if (layout.groups()[g].has_panel() && habits_.mean(g, sustained) < everyday_flood * flood) {
+    if (surveys[g].material[sustained] > flood && is_flood_rare(layout, g, flood)) {
       // Squared, so that a threshold that true alarms have raised is slow to hide a whole flood.
       const double size = surveys[g].material[sustained] / flood;
-      if (size > 1) scores[sustained] = std::max(scores[sustained], size * size);
+      scores[sustained] = std::max(scores[sustained], size * size);
     }
     const std::size_t c = scores[sustained] > scores[sudden] ? sustained : sudden;
     if (scores[c] > 0) verdict.suspects.push_back({g, surveys[g].member[c], scores[c]});
@@ -99,8 +111,9 @@ Surprise::Verdict Surprise::next(const Layout& layout, const Contrast& contrast,
                                  Learning learning) {
   SurveyRates rates;
   if (learning != Learning::none) {
-    rates.noise_rate =
-        static_cast<float>(1 / std::min(real(++learnt_) + noise_prior, noise_memory));
+    const double lagged = std::max(0.0, real(++learnt_) - real(sustained_windows - 1));
+    const double rate = 1 / std::min(lagged + noise_prior, noise_memory);
+    rates.noise_rate = run_ + 1 >= sustained_windows ? static_cast<float>(rate) : 0;
     rates.lean_rate = lean_rate;
     rates.most_noise_ratio = learning == Learning::capped ? capped_noise_ratio : free_noise_ratio;
   }

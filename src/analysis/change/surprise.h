@@ -64,6 +64,7 @@ class Surprise {
 
  private:
   std::vector<Survey> survey_all(const Layout& layout, const Contrast& contrast, SurveyRates rates);
+  bool is_flood_rare(const Layout& layout, std::size_t group, double flood) const;
   Verdict judge(const Layout& layout, std::span<const Survey> surveys, Standard standard) const;
 
   /// For each feature; see `Features`.

@@ -17,7 +17,7 @@ constexpr double drift_effect = 0.2;
 constexpr double drift_share = 0.1;
 /// The detector is dull when only a flood this large would show, and independent rows would allow
 /// one this many times smaller. It is keen again at half the size.
-constexpr double dull_flood = 0.25;
+constexpr double dull_flood = 0.15;
 constexpr double dull_ratio = 2;
 constexpr double independent_deviate = 4.5;
 
@@ -46,7 +46,7 @@ void Monitor::look_for_drift(Setting& setting) {
   if (anchor_) {
     Tolerance tolerance(
         {.min_effect = std::max(drift_effect, setting.options.scrutiny.min_effect)});
-    tolerance.column_share = tolerance.pair_share = drift_share;
+    tolerance.share = drift_share;
     aside_.measure(layout_, reference_, *anchor_, tolerance);
     std::vector<Suspect> suspects = above_threshold(surprise_.aside(layout_, aside_, arl(setting)));
     // Nearly every feed's rate wanders through the day.
