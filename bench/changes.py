@@ -5,9 +5,13 @@ from __future__ import annotations
 import copy
 import gzip
 import itertools
+import subprocess
+import tempfile
+import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 import numpy as np
 import scenarios
@@ -108,9 +112,45 @@ def speed(columns: int = 8) -> None:
         one, every = (dsk.ChangeDetector(window, n_jobs=jobs) for jobs in (1, None))
         times = best_times(lambda d=one: d.update(x), lambda d=every: d.update(x), adwin)
         rates = [
-            count / 1e6 / time for count, time in zip((len(x), len(x), 1e5), times, strict=True)
+            count / 1e6 / took for count, took in zip((len(x), len(x), 1e5), times, strict=True)
         ]
         print(f"| {window:,} | {rates[0]:.1f} | {rates[1]:.1f} | {rates[0] / rates[2]:.1f}x |")
+
+
+def memory(rows: int = 10**9) -> None:
+    rng = np.random.default_rng(0)
+    detector, x = dsk.ChangeDetector(10_000), rng.normal(size=(10**6, 3))
+    peaks = []
+    for k in range(rows // len(x)):
+        # A step now and then keeps alarms and new cells coming.
+        x[:, 0] += 20 * (k % 7 == 0)
+        detector.update(x)
+        peaks.append(int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6)
+    early, late = max(peaks[: len(peaks) // 10]), max(peaks)
+    print(f"\nResident memory: {early:.0f} MB after {rows // 10:,} rows, {late:.0f} MB after {rows:,}")
+
+
+def latency(trials: int = 10) -> None:
+    x = np.random.default_rng(0).normal(size=(WINDOW * (40 + 12 * trials), 8))
+    command = ["densketch", "watch", "-", "--json", "--state", "state"]
+    delays = []
+    with tempfile.TemporaryDirectory() as folder, subprocess.Popen(command, 0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, cwd=folder) as watch:
+
+        def send(rows: np.ndarray) -> None:
+            np.savetxt(watch.stdin, rows, "%.5f", ",")
+
+        send(x[: 40 * WINDOW])
+        for stretch in np.split(x[40 * WINDOW :], trials):
+            stretch[:WINDOW, 0] += 5
+            send(stretch[: WINDOW - 1])
+            time.sleep(0.5)
+            sent = time.perf_counter()
+            send(stretch[WINDOW - 1 : WINDOW])
+            watch.stdout.readline()
+            delays.append(1000 * (time.perf_counter() - sent))
+            send(stretch[WINDOW:])
+            watch.stdout.readline()
+    print(f"\nFrom a window's last row to its event: median {np.median(delays):.0f} ms, most {max(delays):.0f} ms")
 
 
 def floods_found(x: np.ndarray, window: int, share: float, trials: int = 10) -> int:
@@ -160,14 +200,14 @@ def real_streams() -> None:
         )
         print(f"| {name} | {window} | {len(frame) // window} | {kinds} | {planted} |")
 
-    told = np.array([event.row for event in events if event.kind in ("change", "end")])
-    print("\nKDD's runs of one label, of two windows or more\n")
-    print("| first row | rows | label | rows to the next alarm or end |\n|---|---|---|---|")
+    told = np.array([event.row for event in events if event.kind == "change"])
+    print("\nKDD's attacks of two windows or more\n")
+    print("| first row | rows | label | rows to its alarm |\n|---|---|---|---|")
     start = 0
     for label, run in itertools.groupby(labels):
         length = len(list(run))
-        delays = told[(told > start) & (told <= start + 4 * window)] - start
-        if length >= 2 * window and start > 0:
+        delays = told[(told > start) & (told <= start + min(length + window, 12 * window))] - start
+        if length >= 2 * window and label != "normal.":
             print(f"| {start} | {length} | {label} | {delays[0] if len(delays) else 'missed'} |")
         start += length
 
@@ -177,4 +217,6 @@ def run() -> None:
     power()
     power(10_000, trials=30)
     speed()
+    latency()
+    memory()
     real_streams()

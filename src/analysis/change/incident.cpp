@@ -22,8 +22,6 @@ constexpr double window_filling_flood = 0.75;
 constexpr double busy_threshold = 1.4;
 /// A change is another one if the incident so far had less than this share of its effect.
 constexpr double fresh_share = 0.1;
-/// Incidents with fewer calm windows than this between them are a streak.
-constexpr std::uint64_t streak_gap = 6;
 constexpr std::size_t most_episodes = 4;
 /// An episode is receding if its witness has fallen back by this many standard errors.
 constexpr double receding_errors = 3;
@@ -33,7 +31,7 @@ constexpr double receding_errors = 3;
 void Monitor::respond(const Window& window, const Surprise::Verdict& verdict, Setting& setting) {
   const Return found = look_back(window, verdict.score(), setting);
   if (found == Return::whole) return;
-  streak_ = calm_windows_ - closed_at_ < streak_gap ? streak_ + 1 : 1;
+  ++streak_;
   // An earlier change may have ended within this window, and the next will tell.
   raise(window, verdict, /*may_announce=*/found == Return::none, setting);
 }

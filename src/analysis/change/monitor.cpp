@@ -36,7 +36,7 @@ double Monitor::check(Window window, Setting& setting) {
   using Learning = Surprise::Learning;
   const bool may_alarm = is_armed() && !setting.is_trusted;
   const bool is_charged = may_alarm && is_calibrated();
-  const bool is_warming_up = !may_alarm || (!is_calibrated() && is_swamped());
+  const bool is_warming_up = !may_alarm || is_swamped();
   const Learning learning = is_warming_up ? Learning::free
                             : incident_   ? Learning::none
                                           : Learning::capped;

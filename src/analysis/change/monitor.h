@@ -117,7 +117,7 @@ class Monitor {
   bool is_calibrated() const;
   bool is_armed() const { return is_forced_ || is_calibrated(); }
   /// Whether alarms come so thick that they must be what the stream is like.
-  bool is_swamped() const { return streak_ >= (is_calibrated() ? 4 : 2); }
+  bool is_swamped() const { return streak_ >= (is_calibrated() ? 5 : 2); }
   double arl(const Setting& setting) const;
   std::vector<Suspect> above_threshold(const Surprise::Verdict& verdict) const;
   std::vector<Finding> account(const Counts& after, const Counts& before,

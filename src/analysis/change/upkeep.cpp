@@ -10,6 +10,8 @@ namespace {
 /// The reference is worth this many windows, and lags by this many more.
 constexpr double reference_windows = 8;
 constexpr std::size_t queued_windows = 2;
+/// This many calm windows end a streak of incidents.
+constexpr std::uint64_t streak_gap = 6;
 /// The slower questions are asked after every so many calm windows.
 constexpr std::uint64_t upkeep_period = 8;
 /// The least drift that is worth a notice, in standard deviations and as a share of the rows.
@@ -33,6 +35,7 @@ void Monitor::admit(Window window, Setting& setting) {
     reference_.merge(queue_.front(), 1 - 1 / reference_windows);
     queue_.erase(queue_.begin());
   }
+  if (calm_windows_ + 1 - closed_at_ >= streak_gap) streak_ = 0;
   if (++calm_windows_ % upkeep_period != 0) return;
   if (is_armed() && !setting.is_trusted) {
     end_faded_episodes(reference_, setting);
