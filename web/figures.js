@@ -229,6 +229,10 @@ const surfaceFigure = (pair, panel, across, up) => (chart) => {
   const { values, colours, low } = paint(pair, panel);
   // A shade is the square root of a density, and a surface is as high as the density itself.
   const z = rowsOf(values.map((value) => (low < 0 ? value / 1000 : Math.min(value / 1000, 1.1) ** 2)));
+  // The tower of a value at the edge needs a wall there.
+  for (let i = 0; i < z.length && !pair.hasContours; ++i) {
+    for (const edge of [0, z.length - 1]) z[i][edge] = z[edge][i] = 0;
+  }
   const mesh = { show: true, start: 0.005, end: 1, size: 0.0495, width: 1, color: colour("border"), highlight: false };
   const surface = {
     type: "surface",
@@ -249,7 +253,8 @@ const surfaceFigure = (pair, panel, across, up) => (chart) => {
   const axis = (column) => {
     const length = chart.div.clientHeight * (column.isSlanted ? 0.3 : 0.55);
     const { tickvals, ticktext } = chart.axis("xaxis", column, length);
-    return { ...wall, tickvals, ticktext, title: { text: plain(column.title) } };
+    const title = { text: (column.isSlanted ? "<br><br>" : "") + plain(column.title) };
+    return { ...wall, tickvals, ticktext, title, tickfont: { size: column.isSlanted ? 10 : 12 } };
   };
   const scene = {
     xaxis: axis(across),

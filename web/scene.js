@@ -7,8 +7,10 @@ function swatch(background, className = "swatch") {
 }
 
 /** The finding's text, and a bar for each side. */
-function findingItem(finding) {
-  const most = Math.max(finding.before, finding.after);
+function findingItem(finding, _, all) {
+  // Shares are on one scale. A row rate has its own.
+  const alike = all.filter((each) => each.isRate === finding.isRate);
+  const most = Math.max(...alike.flatMap((each) => [each.before, each.after]));
   const bars = sideNames.map((name) => {
     const bar = swatch(`var(--${name})`, "share");
     bar.style.width = `${(100 * finding[name]) / most}%`;

@@ -53,7 +53,7 @@ def ticks_of(text):
     lines = text.splitlines()
     axis = next(i for i, line in enumerate(lines) if "┬" in line)
     places = [i for i, c in enumerate(lines[axis]) if c == "┬"]
-    return dict(zip(lines[axis + 1].split(), places, strict=True))
+    return dict(zip(re.sub(r"(?<=[a-z]) ", "_", lines[axis + 1]).split(), places, strict=True))
 
 
 def test_the_labels_say_where_the_curve_is():
@@ -100,9 +100,9 @@ def test_colour_suits_the_terminal():
     [
         ("20s", r"09:00:\d\d", "t (2024-03-05, UTC)"),
         ("5h", r"\d\d:\d0", "t (2024-03-05, UTC)"),
-        ("20D", r"2024-03-\d\d", "t (UTC)"),
-        ("400D", r"202[45]-\d\d", "t (UTC)"),
-        ("9000D", r"20\d[05]", "t (UTC)"),
+        ("20D", r"Mar_\d\d?", "t (2024, UTC)"),
+        ("400D", r"202[45]-\d\d", "t (2024 to 2025, UTC)"),
+        ("9000D", r"20\d[05]", "t (2026 to 2048, UTC)"),
     ],
 )
 def test_times_are_labelled_as_times(span, label, title):

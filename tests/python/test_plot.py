@@ -87,6 +87,14 @@ def test_a_point_mass_is_a_labelled_stem_and_not_a_spike(r):
     assert np.abs(y - 0.7 * stats.norm.pdf(x)).max() < 0.03
 
 
+@pytest.mark.parametrize("share", [0.02, 0.09])
+def test_a_slight_curve_beside_a_point_mass_is_still_shown(r, share):
+    ax = plotted(np.where(r.random(50_000) < share, r.normal(8, 2, 50_000), 0))
+    assert share_of_width(ax, 5, 11) > 0.25
+    assert ax.get_xlim()[1] > 11
+    assert ax.get_title("right") == ""
+
+
 def test_counts_get_a_stem_each(r):
     counts = r.poisson(3, 20_000)
     ax = plotted(counts)

@@ -98,7 +98,7 @@ bool Axis::is_plain() const {
 }
 
 std::string Axis::note() const {
-  return is_log() ? "log scale" : time_context(notation, {value(0), value(1)});
+  return is_log() ? "log scale" : time_context(notation, {std::max(value(0), range.low), std::min(value(1), range.high)});
 }
 
 std::string Axis::title(std::string_view name) const {

@@ -132,7 +132,7 @@ Axis best_spaced(const Axis& blank, std::span<const double> sample, Spacing spac
     axis.knee = knee;
     lay_out(axis, sample, of_interest);
     const double worth = worth_of(axis, smooth) / effort;
-    if (worth <= best_worth) return;
+    if (!(worth > best_worth)) return;
     best_worth = worth;
     best = std::move(axis);
   };

@@ -63,11 +63,13 @@ HeatMap shaded(std::vector<double> masses, double peak) {
   map.shades.resize(masses.size());
   std::ranges::transform(masses, map.shades.begin(), shade);
   std::ranges::sort(masses, std::greater());
+  // Where the picture has too few of the rows for a level, that takes in nearly all that it has.
+  const double most = 99.5 * std::reduce(masses.begin(), masses.end());
   double held = 0;
   std::size_t percent = 0;
   for (const double mass : masses) {
     held += 100 * mass;
-    while (percent < map.levels.size() && real(percent) <= held)
+    while (percent < map.levels.size() && std::min(real(percent), most) <= held)
       map.levels[percent++] = shade(mass);
   }
   return map;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <chrono>
 #include <cmath>
 
 #include "densketch/notation.h"
@@ -65,6 +66,19 @@ std::string date_label(double time, double resolution) {
   return spell(time - since_midnight(time), Notation::date).substr(0, length);
 }
 
+/// Such as "Mar 5".
+std::string day_label(double time) {
+  constexpr std::string_view names = "JanFebMarAprMayJunJulAugSepOctNovDec";
+  const std::chrono::year_month_day date =
+      std::chrono::sys_days(std::chrono::days(static_cast<int>(time / day)));
+  const std::size_t index = static_cast<unsigned>(date.month()) - 1;
+  return std::string(names.substr(3 * index, 3)) + " " + std::to_string(static_cast<unsigned>(date.day()));
+}
+
+bool has_dates(Notation notation) {
+  return notation == Notation::timestamp || notation == Notation::date;
+}
+
 }  // namespace
 
 bool is_time(Notation notation) {
@@ -84,9 +98,9 @@ std::string rounded_label(Notation notation, double value, double resolution) {
 
 std::string tick_label(Notation notation, double value, double resolution) {
   if (notation == Notation::number) return short_number_label(value, resolution);
-  if (notation != Notation::timestamp) return rounded_label(notation, value, resolution);
+  if (!has_dates(notation) || resolution >= month) return rounded_label(notation, value, resolution);
   const double clock = since_midnight(value);
-  return clock == 0 ? date_label(value, resolution) : clock_label(clock, resolution);
+  return clock == 0 ? day_label(value) : clock_label(clock, resolution);
 }
 
 std::string exact_label(Notation notation, double value) {
@@ -104,9 +118,11 @@ std::string percent(double share) {
 }
 
 std::string time_context(Notation notation, Interval values) {
-  if (notation != Notation::timestamp) return "";
-  const std::string first = date_label(values.low, day);
-  return first == date_label(values.high, day) ? first + ", UTC" : "UTC";
+  if (!has_dates(notation)) return "";
+  const bool is_one_day = date_label(values.low, day) == date_label(values.high, day);
+  const std::string first = date_label(values.low, is_one_day ? day : year);
+  const std::string last = date_label(values.high, is_one_day ? day : year);
+  return first + (first == last ? "" : " to " + last) + (notation == Notation::date ? "" : ", UTC");
 }
 
 }  // namespace densketch::picture

@@ -19,7 +19,7 @@ double power_of_ten(double x);
 
 /// A value, with only the digits that tell it from another `resolution` away.
 std::string rounded_label(Notation notation, double value, double resolution);
-/// The same but shorter, for one of a row of ticks: "20k", or "14:30" with no date.
+/// The same but shorter, for one of a row of ticks: "20k", "Mar 5" or "14:30".
 std::string tick_label(Notation notation, double value, double resolution);
 std::string exact_label(Notation notation, double value);
 /// Such as "36%", "0.4%" or "<0.1%".

@@ -43,18 +43,24 @@ std::vector<bool> cuts_at_gaps(const Axis& axis, Run sample) {
     std::size_t after;
   };
   std::vector<Gap> gaps;
+  std::vector<double> smooth_gaps;
   for (std::size_t i = 0; i + 1 < sample.size(); ++i) {
     const double length = axis.warped(sample[i + 1]) - axis.warped(sample[i]);
     const bool is_by_mark = is_marked(axis, sample[i]) || is_marked(axis, sample[i + 1]);
+    if (length > 0 && !is_by_mark) smooth_gaps.push_back(length);
     const bool has_room = sample[i + 1] - sample[i] > 1.5 * axis.step;
     gaps.push_back({has_room ? length * (is_by_mark ? mark_gap_weight : 1) : 0, length, i});
   }
   std::ranges::sort(gaps, {}, &Gap::weighted);
+  // A smooth part with few of the rows is all gaps in the sample, and must not be cut to bits.
+  std::ranges::sort(smooth_gaps);
+  const double least_kept =
+      smooth_gaps.empty() ? 0 : smooth_gaps[(smooth_gaps.size() - 1) / 2] * real(smooth_gaps.size()) / 2;
   double shorter = 0;
   bool is_cutting = false;
   std::vector<bool> cuts(gaps.size());
   for (std::size_t i = 0; i < gaps.size(); shorter += gaps[i++].length) {
-    is_cutting |= gaps.size() - i <= max_cuts && gaps[i].weighted > empty_gap * shorter;
+    is_cutting |= gaps.size() - i <= max_cuts && gaps[i].weighted > empty_gap * std::max(shorter, least_kept);
     cuts[gaps[i].after] = is_cutting;
   }
   return cuts;
@@ -118,7 +124,9 @@ double gap_between(const Axis& axis, Run below, Run above, Run sample) {
 /// The values of a run, with `pad` to each side, yet short of its neighbours.
 Interval padded(const Axis& axis, std::span<const Run> runs, std::size_t i, double pad) {
   const Interval own{runs[i].front(), runs[i].back()};
-  const double least = std::max({0.4 * axis.step, 1e-14 * std::abs(own.low), 1e-290});
+  // The ends must differ, even after a logarithm.
+  const double precision = (axis.is_log() ? 1e-11 : 1e-14) * std::abs(own.low);
+  const double least = std::max({0.4 * axis.step, precision, 1e-290});
   const double rim = own.width() > 0 ? 1.5 * least : least;
   Interval values{std::min(axis.unwarped(axis.warped(own.low) - pad), own.low - rim),
                   std::max(axis.unwarped(axis.warped(own.high) + pad), own.high + rim)};

@@ -4,6 +4,7 @@
 
 #include "analysis/picture/labels.h"
 #include "analysis/picture/round_values.h"
+#include "base/address.h"
 #include "base/numbers.h"
 #include "densketch/picture_axis.h"
 
@@ -31,10 +32,15 @@ struct Ruler {
     return std::abs(a.position - b.position) * room >= needed && a.label != b.label;
   }
 
+  bool can_spell(double value) const {
+    return axis.notation != Notation::address || Address::of_number(value);
+  }
+
   /// Empty unless they all fit.
   std::vector<Tick> placed(const std::vector<RoundValue>& values) const {
     std::vector<Tick> ticks;
     for (const auto [value, resolution] : values) {
+      if (!can_spell(value)) continue;
       Tick tick{value, axis.position(value), tick_label(axis.notation, value, resolution)};
       if (!ticks.empty() && !clear(ticks.back(), tick, easy)) return {};
       ticks.push_back(std::move(tick));
@@ -52,6 +58,8 @@ struct Ruler {
     }
     // The margin of a column with no negative value gets no negative tick.
     if (axis.range.low >= 0) within.low = std::max(within.low, 0.0);
+    // A network ends where the next would start, and that is not its name.
+    if (axis.is_list) within.high -= within.width() / 10;
     if (axis.notation == Notation::time_of_day) within.high = std::min(within.high, day - 1);
 
     std::vector<Tick> best;
@@ -68,6 +76,7 @@ struct Ruler {
       if (!even.empty()) return even;
       count /= 1.25;
     }
+    if (!can_spell(middle)) return {};
     const double resolution = std::max(within.width() / 4, finest);
     return {{middle, axis.position(middle), rounded_label(axis.notation, middle, resolution)}};
   }
