@@ -166,7 +166,10 @@ std::string scene_json(const Scene& scene) {
   const auto pair = [&](std::size_t i) { return pair_json(scene, axes, pairs[i]); };
   const auto finding = [&](std::size_t i) {
     const Finding& each = scene.findings[i];
-    return Json{{"text", each.text}, {"before", each.before}, {"after", each.after}, {"isRate", each.cause == Cause::rate}};
+    return Json{{"text", each.text},
+                {"before", each.before},
+                {"after", each.after},
+                {"isRate", each.cause == Cause::rate}};
   };
   return R"({"findings":)" + array_of(scene.findings.size(), finding) + R"(,"columns":)" +
          array_of(axes.size(), column) + R"(,"pairs":)" + array_of(pairs.size(), pair) + "}";

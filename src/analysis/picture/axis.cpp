@@ -98,7 +98,9 @@ bool Axis::is_plain() const {
 }
 
 std::string Axis::note() const {
-  return is_log() ? "log scale" : time_context(notation, {std::max(value(0), range.low), std::min(value(1), range.high)});
+  return is_log() ? "log scale"
+                  : time_context(notation,
+                                 {std::max(value(0), range.low), std::min(value(1), range.high)});
 }
 
 std::string Axis::title(std::string_view name) const {

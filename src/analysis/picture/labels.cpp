@@ -72,7 +72,8 @@ std::string day_label(double time) {
   const std::chrono::year_month_day date =
       std::chrono::sys_days(std::chrono::days(static_cast<int>(time / day)));
   const std::size_t index = static_cast<unsigned>(date.month()) - 1;
-  return std::string(names.substr(3 * index, 3)) + " " + std::to_string(static_cast<unsigned>(date.day()));
+  return std::string(names.substr(3 * index, 3)) + " " +
+         std::to_string(static_cast<unsigned>(date.day()));
 }
 
 bool has_dates(Notation notation) {
@@ -98,7 +99,8 @@ std::string rounded_label(Notation notation, double value, double resolution) {
 
 std::string tick_label(Notation notation, double value, double resolution) {
   if (notation == Notation::number) return short_number_label(value, resolution);
-  if (!has_dates(notation) || resolution >= month) return rounded_label(notation, value, resolution);
+  if (!has_dates(notation) || resolution >= month)
+    return rounded_label(notation, value, resolution);
   const double clock = since_midnight(value);
   return clock == 0 ? day_label(value) : clock_label(clock, resolution);
 }

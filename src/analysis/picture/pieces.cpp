@@ -54,13 +54,15 @@ std::vector<bool> cuts_at_gaps(const Axis& axis, Run sample) {
   std::ranges::sort(gaps, {}, &Gap::weighted);
   // A smooth part with few of the rows is all gaps in the sample, and must not be cut to bits.
   std::ranges::sort(smooth_gaps);
-  const double least_kept =
-      smooth_gaps.empty() ? 0 : smooth_gaps[(smooth_gaps.size() - 1) / 2] * real(smooth_gaps.size()) / 2;
+  const double least_kept = smooth_gaps.empty() ? 0
+                                                : smooth_gaps[(smooth_gaps.size() - 1) / 2] *
+                                                      real(smooth_gaps.size()) / 2;
   double shorter = 0;
   bool is_cutting = false;
   std::vector<bool> cuts(gaps.size());
   for (std::size_t i = 0; i < gaps.size(); shorter += gaps[i++].length) {
-    is_cutting |= gaps.size() - i <= max_cuts && gaps[i].weighted > empty_gap * std::max(shorter, least_kept);
+    is_cutting |=
+        gaps.size() - i <= max_cuts && gaps[i].weighted > empty_gap * std::max(shorter, least_kept);
     cuts[gaps[i].after] = is_cutting;
   }
   return cuts;
@@ -125,7 +127,8 @@ double gap_between(const Axis& axis, Run below, Run above, Run sample) {
 Interval padded(const Axis& axis, std::span<const Run> runs, std::size_t i, double pad) {
   const Interval own{runs[i].front(), runs[i].back()};
   // The ends must differ, even after a logarithm.
-  const double precision = (axis.is_log() ? 1e-11 : 1e-14) * std::abs(own.low);
+  const double precision =
+      1e-14 * std::abs(own.low) + (axis.is_log() ? 1e-11 * std::abs(own.low - axis.centre) : 0);
   const double least = std::max({0.4 * axis.step, precision, 1e-290});
   const double rim = own.width() > 0 ? 1.5 * least : least;
   Interval values{std::min(axis.unwarped(axis.warped(own.low) - pad), own.low - rim),
