@@ -16,11 +16,9 @@ Input read_table(const std::string& path, const DiffSettings& settings, std::uin
                  const std::optional<Schema>& wanted) {
   MixedTable table({path}, settings.request, wanted);
   Input input{Excerpt(table.schema(), seed), table.has_names()};
-  table.read(
-      [&](const Batch& rows, std::span<const TextColumn> texts) {
-        input.excerpt.update(rows, texts);
-      },
-      /*with_progress=*/true);
+  table.read([&](const Batch& rows,
+                 std::span<const TextColumn> texts) { input.excerpt.update(rows, texts); },
+             /*with_progress=*/true);
   if (input.excerpt.rows() == 0) throw Error(input::about(path, "has no rows"));
   return input;
 }

@@ -1,4 +1,7 @@
+#include <unistd.h>
+
 #include <memory>
+#include <thread>
 
 #include "cli/command.h"
 #include "cli/console.h"
@@ -28,6 +31,11 @@ void watch(const Settings& settings) {
   watcher.run([&](const Batch& rows, std::span<const Event> events) {
     live.board().post(watcher.detector(), rows, events);
   });
+  // A person wants to look at the end of a file, and a script wants to get on.
+  const std::atomic<bool>& stop = *stop_on_signals();
+  if (stop || ::isatty(STDERR_FILENO) == 0) return;
+  tell("the input has ended, and the page stays up until Ctrl-C");
+  while (!stop) std::this_thread::sleep_for(std::chrono::milliseconds(100));
 }
 
 Option stretch_option(std::string name, std::string value, std::string help,

@@ -20,8 +20,8 @@ def eventually(condition):
 
 
 class Watch:
-    def __init__(self, *options, header="x,y"):
-        command = ["densketch", "watch", "-", "--window", WINDOW, "--silence", "1h", "--serve", 0]
+    def __init__(self, *options, header="x,y", window=WINDOW):
+        command = ["densketch", "watch", "-", "--window", window, "--silence", "1h", "--serve", 0]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         self.process = subprocess.Popen([*map(str, command), *options], text=True, **pipes)
         self.url, port = re.search(r"(http://\S+:(\d+)/)", self.process.stderr.readline()).groups()
@@ -38,10 +38,14 @@ class Watch:
         self.process.communicate()
 
     def feed(self, windows, cluster=0.0):
-        """Normal rows, with a share of them in a tight cluster at (2, -2). Waits for the watch."""
+        """Normal rows, with a share of them in a tight cluster at (2, -2)."""
         rows = self.random.normal(size=(windows * WINDOW, 2))
         moved = self.random.random(len(rows)) < cluster
         rows[moved] = [2, -2] + 0.1 * rows[moved]
+        return self.send(rows)
+
+    def send(self, rows):
+        """Waits until the watch has taken them."""
         self.process.stdin.write("".join(f"{x:.6f},{y:.6f}\n" for x, y in rows.tolist()))
         self.process.stdin.flush()
         self.rows += len(rows)

@@ -1,13 +1,18 @@
 """The server of `watch --serve`, without a browser."""
 
 import json
+import os
+import pty
 import re
+import signal
 import socket
+import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
-from program import refusal
+from program import refusal, write
 from serving import WINDOW, Watch, greatest_gain
 
 
@@ -40,6 +45,26 @@ def test_an_events_picture_has_the_gain_within_its_box():
         watch.feed(1, cluster=0.1)
         scene = watch.json("/events/1")["scene"]
     assert greatest_gain(scene) == pytest.approx({"x": 2, "y": -2}, abs=0.3)
+
+
+def test_a_long_window_is_thinned_fairly():
+    row = np.arange(100_000)
+    with Watch(window=len(row)) as watch:
+        watch.send(np.c_[row % 2, row // 25_000])
+        cycle, quarter = (each["curves"][0] for each in watch.json("/now")["scene"]["columns"])
+    assert [stem["mass"] for stem in cycle["stems"]] == pytest.approx([0.5] * 2, abs=0.02)
+    assert [stem["mass"] for stem in quarter["stems"]] == pytest.approx([0.25] * 4, abs=0.02)
+
+
+def test_the_page_outlasts_a_file_for_a_person_at_a_terminal():
+    ours, theirs = pty.openpty()
+    command = ["densketch", "watch", write("x\n1\n2\n"), "--serve", "0"]
+    with subprocess.Popen(command, stderr=theirs) as watch, open(ours) as messages:
+        os.close(theirs)
+        assert any("Ctrl-C" in line for line in messages)
+        assert watch.poll() is None
+        watch.send_signal(signal.SIGINT)
+        assert watch.wait(20) == 0
 
 
 def test_no_input_row_is_served():

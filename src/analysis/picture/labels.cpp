@@ -92,7 +92,7 @@ std::string rounded_label(Notation notation, double value, double resolution) {
   if (notation == Notation::number) return number_label(value, resolution);
   if (notation == Notation::address) return spell(std::max(0.0, std::round(value)), notation);
   if (notation == Notation::time_of_day) return clock_label(std::max(0.0, value), resolution);
-  const std::string date = date_label(value, resolution);
+  std::string date = date_label(value, resolution);
   if (notation == Notation::date || resolution >= day) return date;
   return date + " " + clock_label(since_midnight(value), resolution);
 }
