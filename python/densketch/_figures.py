@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib import colors, ticker
+from matplotlib import colors, patheffects, ticker
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
@@ -152,6 +152,7 @@ def _curve(ax: Any, density: _core.Density, column: int, title: str, smooth: flo
                 textcoords="offset points",
                 ha="left" if at < reach else "right" if at > 1 - reach else "center",
                 fontsize="small",
+                path_effects=[patheffects.withStroke(linewidth=3, foreground=ax.get_facecolor())],
             )
     if is_first:
         ax.set_ylabel(curve.unit)

@@ -27,7 +27,7 @@ void watch(const Settings& settings) {
   report::Live live(settings.endpoint, {title_of(settings.inputs.front()), "densketch watch"});
   tell("serving the page at " + live.url() + " and its metrics at /metrics");
   Watcher watcher(settings);
-  live.board().start(watcher.detector(), Notation::timestamp);
+  live.board().start(watcher.detector(), watcher.style().time);
   watcher.run([&](const Batch& rows, std::span<const Event> events) {
     live.board().post(watcher.detector(), rows, events);
   });
