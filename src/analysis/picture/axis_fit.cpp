@@ -71,7 +71,7 @@ std::vector<Axis::Mark> heavy_values(std::span<const Density> densities, const A
     masses[value] = std::max(masses[value], share > 1.0 / sample_size ? share : 0);
   }
   std::vector<Axis::Mark> marks;
-  for (const auto [value, mass] : masses) {
+  for (const auto& [value, mass] : masses) {
     if (mass >= (is_address ? least_host : least_stem)) marks.push_back({value});
   }
   std::ranges::stable_sort(marks, std::greater(), [&](auto mark) { return masses[mark.value]; });
