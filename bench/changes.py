@@ -1,4 +1,4 @@
-"""Change detection: false alarms, power beside per-column KS, speed beside ADWIN, and real streams."""
+"""Change detection: false alarms, power beside KS, speed beside ADWIN, and real streams."""
 
 from __future__ import annotations
 
@@ -127,14 +127,17 @@ def memory(rows: int = 10**9) -> None:
         detector.update(x)
         peaks.append(int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6)
     early, late = max(peaks[: len(peaks) // 10]), max(peaks)
-    print(f"\nResident memory: {early:.0f} MB after {rows // 10:,} rows, {late:.0f} MB after {rows:,}")
+    print(f"\nMemory: {early:.0f} MB after {rows // 10:,} rows, {late:.0f} MB after {rows:,}")
 
 
 def latency(trials: int = 10) -> None:
     x = np.random.default_rng(0).normal(size=(WINDOW * (40 + 12 * trials), 8))
     command = ["densketch", "watch", "-", "--json", "--state", "state"]
     delays = []
-    with tempfile.TemporaryDirectory() as folder, subprocess.Popen(command, 0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, cwd=folder) as watch:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, 0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, cwd=folder) as watch,
+    ):
 
         def send(rows: np.ndarray) -> None:
             np.savetxt(watch.stdin, rows, "%.5f", ",")
@@ -150,7 +153,7 @@ def latency(trials: int = 10) -> None:
             delays.append(1000 * (time.perf_counter() - sent))
             send(stretch[WINDOW:])
             watch.stdout.readline()
-    print(f"\nFrom a window's last row to its event: median {np.median(delays):.0f} ms, most {max(delays):.0f} ms")
+    print(f"\nLast row to event: median {np.median(delays):.0f} ms, most {max(delays):.0f} ms")
 
 
 def floods_found(x: np.ndarray, window: int, share: float, trials: int = 10) -> int:
@@ -187,9 +190,7 @@ def real_streams() -> None:
         "occupancy": (occupancy, 60),
         "kdd": (kdd, 500),
     }
-    print(
-        "\n| stream | window | checks | events | planted floods of 20% found |\n|---|---|---|---|---|"
-    )
+    print("\n| stream | window | checks | events | floods of 20% found |\n|---|---|---|---|---|")
     for name, (frame, window) in streams.items():
         events = dsk.ChangeDetector(window).update(frame)
         kinds = ", ".join(f"{n} {kind}" for kind, n in Counter(e.kind for e in events).items())

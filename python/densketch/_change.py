@@ -160,7 +160,7 @@ class ChangeDetector:
         return events
 
     def idle(self, seconds: float) -> list[Event]:
-        """Says that a live feed has given no row for so long. Returns a "silence" if that is odd."""
+        """Says that a live feed has given no row for so long. That may be a "silence"."""
         return events_of(self._detector.idle(seconds))
 
     def scores(self) -> NDArray[np.float64]:

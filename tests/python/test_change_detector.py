@@ -175,7 +175,7 @@ def test_the_state_does_not_grow_with_new_texts():
 
 
 def test_references_need_no_warm_up():
-    good, bad = normal(40_000), normal(1000, seed=1) + [0, 0, 1]
+    good, bad = normal(40_000), normal(1000, seed=1) + np.eye(3)[2]
     warm = dsk.ChangeDetector()
     warm.update(good)
     for reference, provisional in (

@@ -19,6 +19,7 @@ constexpr double tolerated_crowding = 5;
 constexpr double trimmed_share = 0.001;
 /// A column repeats itself if this share of a sample is repeats.
 constexpr double least_repeats = 0.01;
+constexpr double step_tolerance = 0.01;
 /// A ruler is outgrown when its end cells gain the first share, or one place gains the second.
 constexpr double most_overflow = 0.1;
 constexpr double most_crowding = 0.6;
@@ -99,6 +100,10 @@ std::size_t Ruler::cell_of_text(double key) const {
 double Ruler::boundary(std::size_t cell) const {
   const double start = value(real(cell));
   return step_ > 0 ? anchor_ + (std::ceil((start - anchor_) / step_) - 0.5) * step_ : start;
+}
+
+bool Ruler::is_on_step(double value) const {
+  return step_ > 0 && std::abs(std::remainder(value - anchor_, step_)) < step_tolerance * step_;
 }
 
 std::pair<double, double> Ruler::strain(const float* counts) const {

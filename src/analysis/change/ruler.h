@@ -47,6 +47,7 @@ class Ruler {
   double boundary(std::size_t cell) const;
   /// The unit that values are rounded to, or 0.
   double step() const { return step_; }
+  bool is_on_step(double value) const;
   Interval usable() const { return dimension().usable; }
   bool is_text() const { return is_text_; }
   bool has_repeats() const { return has_repeats_; }

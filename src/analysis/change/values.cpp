@@ -38,8 +38,8 @@ double share_of(const Frequent& values, double value) {
 }
 
 /// The start of a cell, moved to a round number that takes in nearly the same rows.
-double bound_at(const Ruler& ruler, std::size_t cell, Notation notation) {
-  if (ruler.step() > 0) {
+double bound_at(const Ruler& ruler, std::size_t cell, Notation notation, bool is_rounded) {
+  if (is_rounded) {
     return rounded_within(ruler.boundary(cell) + ruler.step() / 2, ruler.step() / 1000);
   }
   const double start = ruler.value(real(cell));
@@ -85,9 +85,14 @@ Side side_of(const Case& facts, std::size_t column, Run run) {
   };
   while (run.end - run.first > 1 && is_empty(run.first)) ++run.first;
   while (run.end - run.first > 1 && is_empty(run.end - 1)) --run.end;
+  // Values that once were rounded may be so no longer.
+  const bool is_rounded = !values.empty() && std::ranges::all_of(values, [&](double value) {
+    return ruler.is_on_step(value);
+  });
   const Notation notation = facts.schema.numbers[column].notation;
-  if (mass_in(0, run.first) > 0) side.range.low = bound_at(ruler, run.first, notation);
-  if (mass_in(run.end, column_cells) > 0) side.range.high = bound_at(ruler, run.end, notation);
+  if (mass_in(0, run.first) > 0) side.range.low = bound_at(ruler, run.first, notation, is_rounded);
+  if (mass_in(run.end, column_cells) > 0)
+    side.range.high = bound_at(ruler, run.end, notation, is_rounded);
   return side;
 }
 
