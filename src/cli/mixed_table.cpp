@@ -13,11 +13,9 @@
 namespace densketch::cli {
 namespace {
 
-bool is_named(const std::optional<Schema>& schema) { return schema && !schema->name(0).empty(); }
-
 input::Request request_for(input::Request request, const std::optional<Schema>& wanted) {
   request.text_as_categories = !wanted || wanted->numbers.empty();
-  if (!is_named(wanted)) return request;
+  if (!wanted || wanted->name(0).empty()) return request;
   request.categories = wanted->texts;
   request.columns = wanted->numbers.empty() ? wanted->texts : std::vector<std::string>();
   for (const ColumnSpec& column : wanted->numbers) request.columns.push_back(column.name);
@@ -37,7 +35,7 @@ MixedTable::MixedTable(std::vector<std::string> paths, input::Request request,
     schema_.texts.push_back(name);
     texts_.push_back(j);
   }
-  if (is_named(wanted)) schema_ = *wanted;
+  if (wanted && !wanted->name(0).empty()) schema_ = *wanted;
   if (wanted && wanted->size() != schema_.size()) {
     throw Error(input::about(paths[0], "has " + input::counted(schema_.size(), "column") +
                                            " of numbers, and the sketch has " +

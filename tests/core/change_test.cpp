@@ -60,7 +60,7 @@ TEST_P(Changes, BoxesHaveTheDeviatesOfDoublePrecisionAtAnyCount) {
 }
 
 TEST_P(Changes, BoxesAreCountedAsBruteForceCountsThem) {
-  std::vector<double> values = normal(3 * 3001);
+  std::vector<double> values = normal(9003);
   for (std::size_t i = 0; i < values.size(); i += 7) values[i] = not_a_number;
   for (std::size_t i = 1; i < values.size(); i += 3) values[i] = std::exp(3 * values[i]);
   const Rows rows = rows_of(values, 3);

@@ -23,15 +23,15 @@ constexpr double named_blame = 0.5;
 void Flagger::add(const Batch& rows, Setting& setting) {
   const std::size_t width = setting.schema.numbers.size();
   for (std::size_t first = 0; first < rows.rows;) {
-    if (!sample_) sample_.emplace(width, AnomalyModel::most_rows, setting.options.seed);
+    RowSample& sample = sample_ ? *sample_ : sample_.emplace(width, AnomalyModel::most_rows, setting.options.seed);
     const std::uint64_t least = model_ ? AnomalyModel::most_rows : first_build;
-    const std::uint64_t next = std::max(least, std::bit_ceil(sample_->seen() + 1));
-    const std::size_t count = std::min<std::uint64_t>(rows.rows - first, next - sample_->seen());
+    const std::uint64_t next = std::max(least, std::bit_ceil(sample.seen() + 1));
+    const std::size_t count = std::min<std::uint64_t>(rows.rows - first, next - sample.seen());
     if (!setting.is_trusted) flag(rows, first, count, setting);
-    sample_->add(slice(rows, first, count));
+    sample.add(slice(rows, first, count));
     first += count;
-    if (sample_->seen() == next) rebuild(setting);
-    if (sample_->seen() >= last_build) forget();
+    if (sample.seen() == next) rebuild(setting);
+    if (sample.seen() >= last_build) forget();
   }
 }
 

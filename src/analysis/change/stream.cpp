@@ -35,10 +35,11 @@ double Stream::close(Pace pace, Setting& setting) {
     if (held_windows_.size() == most_held_windows) place(setting);
     return not_a_number;
   }
-  Window window{counter_.take(monitor_->layout()), sample_.rows()};
+  Monitor& monitor = *monitor_;
+  Window window{counter_.take(monitor.layout()), sample_.rows()};
   window.counts.pace = pace;
   start_sample(setting);
-  return monitor_->check(std::move(window), setting);
+  return monitor.check(std::move(window), setting);
 }
 
 void Stream::arm(double worth, Setting& setting) {

@@ -34,6 +34,7 @@ class Vocabulary {
   template <class Archive>
   void fields(Archive& archive) {
     std::vector<std::string> texts;
+    texts.reserve(texts_.size());
     for (const auto& [key, text] : texts_) texts.push_back(text);
     archive(texts, kept_);
     if constexpr (Archive::reads) {
