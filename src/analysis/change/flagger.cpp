@@ -23,7 +23,8 @@ constexpr double named_blame = 0.5;
 void Flagger::add(const Batch& rows, Setting& setting) {
   const std::size_t width = setting.schema.numbers.size();
   for (std::size_t first = 0; first < rows.rows;) {
-    RowSample& sample = sample_ ? *sample_ : sample_.emplace(width, AnomalyModel::most_rows, setting.options.seed);
+    RowSample& sample =
+        sample_ ? *sample_ : sample_.emplace(width, AnomalyModel::most_rows, setting.options.seed);
     const std::uint64_t least = model_ ? AnomalyModel::most_rows : first_build;
     const std::uint64_t next = std::max(least, std::bit_ceil(sample.seen() + 1));
     const std::size_t count = std::min<std::uint64_t>(rows.rows - first, next - sample.seen());
