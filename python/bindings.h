@@ -10,5 +10,6 @@ void bind_report(nanobind::module_& module);
 void bind_density(nanobind::module_& module);
 void bind_mixture(nanobind::module_& module);
 void bind_sampler(nanobind::module_& module);
+void bind_sketch(nanobind::module_& module);
 
 }  // namespace densketch::python

@@ -25,6 +25,8 @@ class Density {
  public:
   std::size_t columns() const { return specs_->size(); }
   const std::vector<ColumnSpec>& specs() const { return *specs_; }
+  /// The same density, with one new name for each column.
+  Density renamed(std::span<const std::string> names) const;
 
   /// One result a row. A row with a missing value gives NaN.
   void pdf(const Batch& points, std::span<double> out) const;

@@ -13,6 +13,7 @@ namespace densketch {
 
 inline constexpr std::size_t max_columns = 256;
 inline constexpr std::size_t max_wavelet_columns = 4;
+inline constexpr std::size_t max_memory = 8'000'000'000;
 
 /// A closed interval. By default, the whole line.
 struct Interval {
@@ -48,7 +49,7 @@ struct ColumnSpec {
 };
 
 enum class Method : std::uint8_t {
-  /// `wavelet` up to four columns, `copula` above.
+  /// `wavelet` for one or two columns. Above, whichever of the next three predicts best.
   automatic,
   wavelet,
   copula,

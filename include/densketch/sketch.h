@@ -41,15 +41,20 @@ struct SeriesInfo {
   std::uint64_t incomplete_rows = 0;
 };
 
+/// The counts are of every row that has come, even if it has been forgotten since.
 struct Info {
-  /// Never `automatic`.
+  /// `automatic` only until there is a density, and so a choice.
   Method method = Method::wavelet;
   bool frozen = false;
   /// Rows that gave any value, and those that gave none.
   std::uint64_t rows = 0;
   std::uint64_t skipped_rows = 0;
-  /// The skipped rows whose weight was zero or missing.
+  /// The skipped rows whose weight was zero or missing, or whose time was missing.
   std::uint64_t weightless_rows = 0;
+  /// For a sketch that forgets by time: its present, and the rows that were already too old to
+  /// count when they came.
+  std::optional<double> latest_time = {};
+  std::uint64_t late_rows = 0;
   /// Real rows that the sketch holds, and so any file that it is saved to.
   std::uint64_t held_rows = 0;
   /// Bytes of state.
@@ -75,11 +80,15 @@ class Sketch {
   void merge(const Sketch& other);
 
   Info info() const;
+  /// The same, but it leaves an automatic method unchosen, since choosing takes a trial.
+  Info quick_info() const;
   const std::vector<ColumnSpec>& columns() const;
   const Options& options() const;
   /// The thread count belongs to the machine, so files do not keep it.
   void set_threads(int threads);
 
+  /// Whether every column has a value that is not forgotten.
+  bool has_density() const;
   /// Built on first use, and kept until the next update.
   Density density() const;
   /// The fitted density alone. It holds no rows, and cannot be updated or merged.
@@ -92,6 +101,7 @@ class Sketch {
   std::string to_bytes() const;
   static Sketch from_bytes(std::string_view bytes);
   void save(const std::filesystem::path& path) const;
+  /// A file of `Groups` gives the sketch of all their rows.
   static Sketch load(const std::filesystem::path& path);
 
   /// For the library's own classes.

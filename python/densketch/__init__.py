@@ -2,7 +2,8 @@
 
 from ._change import ChangeDetector, compare
 from ._core import Error, __version__
-from ._density import Density, LeftOutWarning, load
+from ._density import Density, LeftOutWarning
+from ._groups import GroupedDensity, load
 from ._mixture import GaussianMixture
 from ._sampler import Sampler, subsample
 
@@ -11,6 +12,7 @@ __all__ = [
     "Density",
     "Error",
     "GaussianMixture",
+    "GroupedDensity",
     "LeftOutWarning",
     "Sampler",
     "__version__",

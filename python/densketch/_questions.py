@@ -96,7 +96,7 @@ class Questions(abc.ABC):
     def marginal(self: _Self, columns: str | int | Sequence[str | int]) -> _Self:
         """The density of these columns, in this order. It is frozen: it takes no more rows."""
         sketch = self._fitted()
-        listed = [columns] if isinstance(columns, str | int | np.integer) else columns
+        listed: Any = [columns] if np.ndim(columns) == 0 else columns
         return self._holding(sketch.marginal([index_of(c, self._names) for c in listed]))
 
     def conditional(self: _Self, given: Mapping[str | int, float | Side]) -> _Self:

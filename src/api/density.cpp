@@ -38,6 +38,13 @@ Density::Density(std::shared_ptr<const Model> model, std::vector<ColumnSpec> spe
       specs_(std::make_shared<std::vector<ColumnSpec>>(std::move(specs))),
       threads_(threads) {}
 
+Density Density::renamed(std::span<const std::string> names) const {
+  check_width("the names are for", names.size(), columns());
+  std::vector<ColumnSpec> named = specs();
+  for (std::size_t j = 0; j < named.size(); ++j) named[j].name = names[j];
+  return {model_, std::move(named), threads_};
+}
+
 void Density::pdf(const Batch& points, std::span<double> out) const {
   evaluate(*model_, threads_, points, Scale::linear, out);
 }

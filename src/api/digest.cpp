@@ -17,6 +17,7 @@ using change::Digest;
 /// There are enough of them that their own noise is slight beside that.
 constexpr double most_modelled_rows = 8192;
 constexpr std::size_t drawn_rows = 32'768;
+constexpr std::size_t most_pooled_rows = 32'768;
 /// Rows that were repeated to stand for their weights are a little noisier than the weights were.
 constexpr double resampling_loss = 0.8;
 
@@ -42,7 +43,7 @@ Digest from_weighted(const Rows& rows) {
 }
 
 Digest from_pool(const Summary& summary, const Info& info) {
-  Rows rows = summary.pool().tightened().weighted_rows();
+  Rows rows = summary.pool().leading(most_pooled_rows).weighted_rows();
   Digest digest = rows.weights.empty() ? Digest{std::move(rows)} : from_weighted(rows);
   // The pool leaves out the rows that have no value at all.
   const double empty_rows = real(info.skipped_rows - info.weightless_rows) / real(info.rows);
@@ -68,8 +69,8 @@ Digest from_density(const Sketch& sketch, const Info& info) {
   const std::size_t width = info.columns.size();
   std::vector<double> draws(drawn_rows * width);
   sketch.density().sample(draws, sketch.options().seed);
-  Digest digest{Rows(width), std::min(real(info.rows), most_modelled_rows) / real(drawn_rows),
-                true};
+  const double worth = std::min(sketch.density().model().column(0).rows(), most_modelled_rows);
+  Digest digest{Rows(width), worth / real(drawn_rows), true};
   digest.sample.append(Batch::of_rows(draws, width));
   Random random(sketch.options().seed, 0);
   const double rows = real(info.rows + info.skipped_rows - info.weightless_rows);
@@ -108,21 +109,21 @@ double error_of_series(const Density& density, const SeriesInfo& series) {
 }  // namespace
 
 Digest digest_of(const Sketch& sketch) {
-  const Info info = sketch.info();
+  const Info info = sketch.quick_info();
   if (info.rows == 0) throw Error("the sketch has no rows");
-  std::optional<Summary> spare;
-  const Summary* summary = sketch.state().summary ? &sketch.state().settled(spare) : nullptr;
+  std::optional<Synopsis> spare;
+  const Summary* summary = sketch.state().pooled_summary(spare);
   Digest digest = summary != nullptr ? from_pool(*summary, info) : from_density(sketch, info);
   change::blank_unusable(digest.sample, sketch.columns());
-  if (summary != nullptr && summary->pool().rows().size() >= info.rows) return digest;
+  if (summary != nullptr && summary->pool().rows().size() >= info.rows &&
+      info.rows <= most_pooled_rows)
+    return digest;
 
   const Density density = sketch.density();
   for (std::size_t j = 0; j < info.columns.size(); ++j) {
-    const Grid* grid = summary != nullptr ? &summary->marginals()[j] : nullptr;
     digest.fine.push_back(
         {[density, j](std::span<const double> x, std::span<double> out) { density.cdf(j, x, out); },
-         grid != nullptr ? grid->weight() * grid->rows_per_weight()
-                         : real(info.columns[j].present)});
+         density.model().column(j).rows()});
   }
   if (info.series) digest.cdf_error = error_of_series(density, *info.series);
   return digest;

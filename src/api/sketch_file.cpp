@@ -1,3 +1,4 @@
+#include "analysis/anomaly/model.h"
 #include "api/state.h"
 #include "base/threads.h"
 #include "store/atomic_file.h"
@@ -8,9 +9,9 @@ namespace {
 
 constexpr std::string_view declaration_tag = "DECL";
 constexpr std::string_view tally_tag = "TALY";
-constexpr std::string_view summary_tag = "SUMM";
-constexpr std::string_view series_tag = "SERS";
+constexpr std::string_view history_tag = "HIST";
 constexpr std::string_view model_tag = "MODL";
+constexpr std::string_view anomaly_tag = "ANOM";
 
 struct SavedColumn : ColumnSpec {
   template <class Archive>
@@ -28,12 +29,20 @@ struct Declaration {
   template <class Archive>
   void fields(Archive& archive) {
     archive(options.method, options.memory, options.seed, columns);
-    archive.require(options.method >= Method::wavelet && options.method <= Method::series);
+    archive(options.forgetting.half_life, options.forgetting.window, options.forgetting.by_time);
+    archive.require(options.method <= Method::series);
     if (options.method != Method::series) return;
     archive(options.series.wavelet, options.series.level, options.series.threshold);
     archive.require(options.series.threshold <= Threshold::none);
   }
 };
+
+template <class Record>
+std::shared_ptr<const Record> read_shared(const ContainerReader& file, std::string_view tag) {
+  auto record = std::make_shared<Record>();
+  file.read(tag, *record);
+  return record;
+}
 
 }  // namespace
 
@@ -43,17 +52,15 @@ std::string Sketch::to_bytes() const {
   ContainerWriter file;
   file.add(declaration_tag, declaration);
   file.add(tally_tag, state_->tally);
-  if (state_->series) {
-    file.add(series_tag, *state_->series);
-  } else if (!state_->summary) {
+  const std::scoped_lock guard(state_->lock);
+  with_threads(options().threads, [&] {
+    if (state_->history) {
+      file.add(history_tag, *state_->history);
+      return;
+    }
     file.add(model_tag, *state_->model);
-  } else if (!state_->summary->has_grids()) {
-    file.add(summary_tag, *state_->summary);
-  } else {
-    // Binning the rows that wait keeps them out of the file.
-    std::optional<Summary> spare;
-    with_threads(options().threads, [&] { file.add(summary_tag, state_->settled(spare)); });
-  }
+    if (state_->anomaly_model) file.add(anomaly_tag, *state_->anomaly_model);
+  });
   return std::move(file).finish();
 }
 
@@ -67,32 +74,20 @@ Sketch Sketch::from_bytes(std::string_view bytes) {
       declaration.options);
   file.read(tally_tag, state->tally);
   Reader::require(state->tally.columns.size() == width);
-  if (file.has(model_tag)) {
-    auto model = std::make_shared<Model>();
-    file.read(model_tag, *model);
-    Reader::require(model->rank() == width);
-    state->freeze(std::move(model));
-  } else if (state->series) {
-    file.read(series_tag, *state->series);
-  } else if (state->summary) {
-    file.read(summary_tag, *state->summary);
+  if (!file.has(model_tag)) {
+    file.read(history_tag, state->live("read"));
+    return Sketch(std::move(state));
+  }
+  state->history.reset();
+  state->model = read_shared<Model>(file, model_tag);
+  Reader::require(state->model->rank() == width && state->options.method != Method::automatic);
+  if (file.has(anomaly_tag)) {
+    state->anomaly_model = read_shared<AnomalyModel>(file, anomaly_tag);
+    Reader::require(state->anomaly_model->width() == width);
   }
   return Sketch(std::move(state));
 }
 
-void Sketch::save(const std::filesystem::path& path) const {
-  const std::string bytes = to_bytes();
-  AtomicFile file(path);
-  file.write(bytes);
-  file.commit();
-}
-
-Sketch Sketch::load(const std::filesystem::path& path) {
-  try {
-    return from_bytes(read_container(path));
-  } catch (const Error& error) {
-    throw Error(path.string() + ": " + error.what());
-  }
-}
+void Sketch::save(const std::filesystem::path& path) const { replace_file(path, to_bytes()); }
 
 }  // namespace densketch

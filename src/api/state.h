@@ -6,36 +6,42 @@
 
 #include "densketch/sketch.h"
 #include "estimate/model.h"
-#include "summary/series/summary.h"
-#include "summary/summary.h"
+#include "summary/history/history.h"
 
 namespace densketch {
 
+class AnomalyModel;
+
 struct Sketch::State {
-  /// Checks the arguments, and settles an automatic method and the defaults of a series.
+  /// Checks the arguments, and settles the defaults of a series.
   State(std::vector<ColumnSpec> specs, const Options& chosen);
 
-  bool is_frozen() const { return !summary && !series; }
-  void check_live(std::string_view action) const;
-  void freeze(std::shared_ptr<const Model> fitted);
-  std::shared_ptr<const Model> fit() const;
-  /// The summary with no rows waiting: itself, or a copy made in `spare`.
-  const Summary& settled(std::optional<Summary>& spare) const;
+  /// Throws if it is frozen, and so cannot be put through `action`.
+  History& live(std::string_view action);
+  const History& live(std::string_view action) const;
+
+  /// What counts now, with its pool; null for a frozen sketch or a series. It may be made in
+  /// `spare`.
+  const Summary* pooled_summary(std::optional<Synopsis>& spare) const;
+
+  /// Each is built on first use, and kept until the next update.
+  std::shared_ptr<const Model> fitted() const;
+  std::shared_ptr<const AnomalyModel> anomalies() const;
 
   std::vector<ColumnSpec> columns;
   Options options;
+  /// Of every row that has come, forgotten or not.
   Tally tally;
-  /// The method decides which of the two a live sketch has. A frozen one has neither.
-  std::optional<Summary> summary;
-  std::optional<SeriesSummary> series;
-  /// Null until it is asked for, and after each update.
-  std::shared_ptr<const Model> model;
+  /// A frozen sketch has none.
+  std::optional<History> history;
 
-  /// Guards `model` among const calls. A copy has a lock of its own.
-  struct Lock : std::mutex {
+  mutable std::shared_ptr<const Model> model;
+  mutable std::shared_ptr<const AnomalyModel> anomaly_model;
+  /// Guards those two among const calls. A copy has a lock of its own.
+  struct Lock : std::recursive_mutex {
     Lock() = default;
-    Lock(const Lock& /*other*/) : std::mutex() {}
-  } lock;
+    Lock(const Lock& /*other*/) : std::recursive_mutex() {}
+  } mutable lock;
 };
 
 }  // namespace densketch

@@ -37,6 +37,8 @@ struct Exit {
 Command fit_command();
 Command info_command();
 Command pdf_command();
+Command query_command();
+Command generate_command();
 Command merge_command();
 Command sample_command();
 Command score_command();

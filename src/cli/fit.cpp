@@ -22,6 +22,7 @@ struct Settings {
   std::vector<std::string> bounds;
   std::vector<std::string> steps;
   Options options;
+  std::optional<std::string> by;
   ModelOutput output;
 };
 
@@ -41,7 +42,7 @@ std::vector<ColumnSpec> column_specs(const input::Table& table, const Settings& 
 }
 
 void check_has_values(const Sketch& sketch, const std::string& first_input) {
-  const Info info = sketch.info();
+  const Info info = sketch.quick_info();
   for (std::size_t i = 0; i < info.columns.size(); ++i) {
     if (info.columns[i].present > 0) continue;
     const std::string cause =
@@ -68,27 +69,69 @@ void tell_omissions(const Info& info) {
   tell_of(missing, "value", "as missing, unreadable or not finite");
   tell_of(outside, "value", "outside the bounds");
   tell_of(info.skipped_rows - info.weightless_rows, "row", "altogether, for want of any value");
-  tell_of(info.weightless_rows, "row", "with a weight that is zero or missing");
+  tell_of(
+      info.weightless_rows, "row",
+      info.latest_time ? "without a time or a weight" : "with a weight that is zero or missing");
+  tell_of(info.late_rows, "row", "that came too late to count, long after rows with later times");
   if (!info.series) return;
   tell_of(info.series->outside_rows, "row", "of the series, outside the box that --bounds sets");
   tell_of(info.series->incomplete_rows, "row", "of the series, for want of a value");
 }
 
-void fit(const Settings& settings) {
-  if (settings.output.path) refuse_overwriting(*settings.output.path, settings.inputs);
-  input::Table table(settings.inputs, settings.request);
-  Sketch sketch(column_specs(table, settings), settings.options);
+/// Gives each batch to `learn`, and then tells what was left out of the sketch that `whole`
+/// returns.
+template <class Learn, class Whole>
+void read_all(input::Table& table, const Settings& settings, Learn learn, Whole whole) {
   Progress progress;
-  table.read([&](const Batch& rows, std::optional<double> share) {
-    sketch.update(rows);
+  table.read([&](const input::Rows& rows, std::optional<double> share) {
+    learn(rows);
     progress.add(rows.rows, share);
   });
   progress.clear();
-
-  check_has_values(sketch, settings.inputs.front());
+  const Sketch& sketch = whole();
+  check_has_values(sketch, settings.inputs.empty() ? "the capture" : settings.inputs.front());
   tell_each(table.notes());
-  tell_omissions(sketch.info());
-  settings.output.deliver(std::move(sketch));
+  tell_omissions(sketch.quick_info());
+}
+
+void fit(Settings settings) {
+  if (settings.output.path) refuse_overwriting(*settings.output.path, settings.inputs);
+  input::Request& request = settings.request;
+  Forgetting& forgetting = settings.options.forgetting;
+  if (forgetting.by_time && !request.time) request.time = "";
+  if (request.time && !forgetting.by_time) {
+    throw Error(
+        "--time needs a duration, such as --half-life 10m or --window 1h; a plain number counts "
+        "rows");
+  }
+  if (settings.by) request.categories = {*settings.by};
+  input::Table table(settings.inputs, request);
+  if (forgetting.by_time && !table.time())
+    throw Error("a duration needs times; name their column with --time");
+
+  if (!settings.by) {
+    Sketch sketch(column_specs(table, settings), settings.options);
+    read_all(
+        table, settings, [&](const Batch& rows) { sketch.update(rows); },
+        [&]() -> const Sketch& { return sketch; });
+    settings.output.deliver(std::move(sketch));
+    return;
+  }
+  Groups groups(table.categories()[0].name, column_specs(table, settings), settings.options);
+  const auto learn = [&](const input::Rows& rows) {
+    if (rows.rows > 0) groups.update(rows, {rows.categories[0].codes, rows.categories[0].texts});
+  };
+  read_all(table, settings, learn, [&] { return groups.merged(); });
+  settings.output.deliver(std::move(groups));
+}
+
+Option length_option(std::string names, std::string help, Forgetting& forgetting,
+                     std::optional<double>& target) {
+  return {std::move(names), "ROWS|DURATION", std::move(help), [&](const std::string& text) {
+            const Length length = parse_length(text);
+            target = length.amount;
+            forgetting.by_time = length.is_time;
+          }};
 }
 
 std::vector<Option> options_of(Settings& settings) {
@@ -97,7 +140,7 @@ std::vector<Option> options_of(Settings& settings) {
       {inputs_argument(settings.inputs),
        settings.output.path_option(/*required=*/false),
        {"--method", "auto|wavelet|copula|mixture|series",
-        "auto is wavelet up to four columns, and copula above",
+        "auto is wavelet for one or two columns; above, the best of the first three",
         [&](const std::string& text) { options.method = parse_method(text); }},
        {"--wavelet", "NAME",
         "For series: haar, db1 to db10, or sym2 to sym10 (default: by the columns)",
@@ -112,6 +155,14 @@ std::vector<Option> options_of(Settings& settings) {
             "The unit a column was rounded to, 0 for none (default: detected)", settings.steps),
        {"--weights", "COL", "The column that holds each row's weight",
         [&](const std::string& text) { settings.request.weights = text; }},
+       length_option("--half-life", "Halve a row's weight each time it ages this much",
+                     options.forgetting, options.forgetting.half_life),
+       length_option("--window", "Keep only the latest rows", options.forgetting,
+                     options.forgetting.window),
+       {"--time", "COL", "The column of times, for a duration (default: the first of timestamps)",
+        [&](const std::string& text) { settings.request.time = text; }},
+       {"--by", "COL", "Keep a sketch for each value of this column, such as a host",
+        [&](const std::string& text) { settings.by = text; }},
        {"--memory", "SIZE", "The most that the sketch may take (default: 64MB)",
         [&](const std::string& text) { options.memory = parse_memory(text); }},
        settings.output.frozen_option(),
@@ -129,6 +180,7 @@ Command fit_command() {
           .examples =
               "  densketch fit diamonds.csv -c carat,price -o diamonds.dsk\n"
               "  densketch fit logs/*.parquet -c latency --bounds 0: -o latency.dsk\n"
+              "  densketch fit requests.csv -c latency --by host --half-life 1h -o hosts.dsk\n"
               "  densketch simulate claw -n 1e6 | densketch fit -",
           .options = options_of(*settings),
           .run = [settings] { fit(*settings); }};

@@ -16,7 +16,10 @@ Command info_command() {
           .summary = "Describe a sketch: its rows, and each column's range, mean and gaps",
           .examples = "  densketch info model.dsk\n  densketch info model.dsk --json",
           .options = {model_argument(settings->model), json_summary_option(settings->json)},
-          .run = [settings] { print_summary(load_model(settings->model), settings->json); }};
+          .run = [settings] {
+            std::visit([&](const auto& held) { print_summary(held, settings->json); },
+                       load_held(settings->model));
+          }};
 }
 
 }  // namespace densketch::cli

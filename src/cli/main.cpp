@@ -48,10 +48,10 @@ void run(int argc, char** argv) {
       [&](const std::string& text) {
         threads = static_cast<int>(std::min<std::uint64_t>(parse_count(text), INT_MAX));
       }};
-  const std::vector<Command> commands = {fit_command(),     info_command(),    pdf_command(),
-                                         merge_command(),   plot_command(),    sample_command(),
-                                         score_command(),   diff_command(),    watch_command(),
-                                         convert_command(), simulate_command()};
+  const std::vector<Command> commands = {
+      fit_command(),   info_command(),    pdf_command(),     query_command(), generate_command(),
+      merge_command(), plot_command(),    sample_command(),  score_command(), diff_command(),
+      watch_command(), convert_command(), simulate_command()};
   std::vector<std::string> names;
   for (const Command& command : commands) {
     CLI::App* subcommand = app.add_subcommand(command.name, command.summary);

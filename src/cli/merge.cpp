@@ -15,14 +15,16 @@ struct Settings {
 
 void merge(const Settings& settings) {
   const std::string& first = settings.models.front();
-  Sketch merged = load_model(first);
-  if (settings.models.size() > 1 && merged.info().frozen) {
+  Held merged = load_held(first);
+  const Sketch* sketch = std::get_if<Sketch>(&merged);
+  if (settings.models.size() > 1 && sketch != nullptr && sketch->quick_info().frozen) {
     throw Error(first + ": a frozen sketch cannot be merged");
   }
   for (const std::string& path : std::span(settings.models).subspan(1)) {
-    const Sketch next = load_model(path);
+    const Held next = load_held(path);
     try {
-      merged.merge(next);
+      if (next.index() != merged.index()) throw Error("groups merge only with groups");
+      std::visit([&]<class Kind>(Kind& ours) { ours.merge(std::get<Kind>(next)); }, merged);
     } catch (const Error& error) {
       throw Error(path + ": " + error.what());
     }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "densketch/sketch.h"
+#include "densketch/groups.h"
 
 namespace densketch::cli {
 
@@ -15,5 +15,6 @@ Option json_summary_option(bool& json);
 
 /// Describes a sketch on standard output, as a small table or as one JSON object.
 void print_summary(const Sketch& sketch, bool json);
+void print_summary(const Groups& groups, bool json);
 
 }  // namespace densketch::cli

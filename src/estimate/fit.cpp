@@ -2,79 +2,115 @@
 
 #include <algorithm>
 
+#include "estimate/choice.h"
 #include "estimate/duplicates.h"
 #include "estimate/joint/table.h"
 #include "estimate/mixture/fit.h"
+#include "estimate/mixture/grow.h"
 #include "estimate/mixture/pooled.h"
 
 namespace densketch {
 namespace {
 
-/// Each variance gains this share of columns / rows, which steadies covariances from few rows.
-constexpr double ridge_share = 0.25;
-/// Scores are already near normal, so a tighter fit, or more starts, would add mostly time.
-constexpr double copula_tolerance = 3e-4;
+constexpr std::size_t most_components = 64;
+/// A larger pool would add more to a file, and to the time of its first query, than to its
+/// accuracy.
+constexpr std::size_t most_copula_rows = 65536;
+/// From this many rows on, a joint grid is taken without a trial. It uses them all, where its
+/// rivals have only the pool, and the trial would take longer than the fit.
+constexpr double ample_rows = 250'000;
 
-MixtureLaw fit_law(const Rows& rows, Bases bases, const Options& options) {
-  if (options.method == Method::mixture) {
-    return {fit_mixture(rows.batch(), {.seed = options.seed}).mixture.anonymous(rows.size()),
-            false};
+Model series_model(const SeriesSummary& summary, const Tally& tally) {
+  Series series(summary);
+  std::vector<Marginal> bases;
+  bases.reserve(series.rank());
+  for (std::size_t j = 0; j < series.rank(); ++j) {
+    bases.push_back(series.base_of(j, tally.columns[j]));
   }
-  const MixtureOptions chosen{.tolerance = copula_tolerance,
-                              .starts = 1,
-                              .ridge = ridge_share * real(bases.size()) / real(rows.size()),
-                              .seed = options.seed};
-  const Rows scores = normal_scores(rows, bases, options.seed);
-  return {fit_mixture(scores.batch(), chosen).mixture.anonymous(rows.size()), true};
+  return {std::move(bases), std::move(series)};
+}
+
+/// The method, unless it takes a trial to say.
+Method evident_method(const Summary& summary, Method asked) {
+  const Grid* joint = summary.joint();
+  const bool is_ample =
+      joint != nullptr && joint->weight() * joint->rows_per_weight() >= ample_rows;
+  return asked == Method::automatic && is_ample ? Method::wavelet : asked;
 }
 
 }  // namespace
 
 Needs needs_of(Method method, std::size_t columns) {
-  return {.joint_grid = method == Method::wavelet && columns > 1,
-          .pool_rows = method == Method::mixture ? pool_rows_for({}, columns) : 0};
+  if (method == Method::mixture) return {.pool_rows = pool_rows_for({}, columns)};
+  if (method == Method::series) return {};
+  if (columns <= max_wavelet_columns)
+    return {.joint_grid = method != Method::copula && columns > 1};
+  return {.pool_rows = std::min(most_copula_rows, pool_rows_for({}, columns))};
 }
 
-Model fit_model(const Summary& summary, const Tally& tally, std::span<const ColumnSpec> columns,
-                const Options& options) {
-  const Pool& pool = summary.pool();
-  const auto bases = std::make_shared<std::vector<Marginal>>(columns.size());
-  std::vector<double> copies(columns.size(), infinity);
+FittedBases::FittedBases(const Summary& summary, const Tally& tally,
+                         std::span<const ColumnSpec> columns)
+    : bases(std::make_shared<std::vector<Marginal>>(columns.size())) {
+  std::optional<Pool> spare;
+  const Rows& rows = summary.evidence(spare);
+  std::vector<double> each(columns.size(), infinity);
   for_each_task(columns.size(), [&](std::size_t j) {
     const Grid& grid = summary.marginals()[j];
     const Dimension& dimension = grid.frame().dimensions[0];
-    const std::vector<double> sample = sorted_values(pool.rows(), dimension);
+    const std::vector<double> sample = sorted_values(rows, dimension);
     // A pool that was drawn by weight says nothing about duplicates.
     const std::optional<double> found =
-        pool.rows().weights.empty()
-            ? copies_per_row(sample, tally.columns[j].present, dimension.ties)
-            : std::nullopt;
-    copies[j] = found.value_or(infinity);
+        rows.weights.empty() ? copies_per_row(sample, tally.columns[j].present, dimension.ties)
+                             : std::nullopt;
+    each[j] = found.value_or(infinity);
     (*bases)[j] = Marginal(grid, found.value_or(1), tally.columns[j], columns[j].bounds, sample);
   });
-
-  std::function<Model::Law()> law = [] { return Independent(); };
-  if (const Grid* grid = summary.joint()) {
-    // A row is a duplicate only if each of its values is.
-    const double least = std::ranges::min(copies);
-    law = [bases, frame = grid->frame(), counts = counts_of(*grid, least < infinity ? least : 1)] {
-      return Joint(frame, counts, *bases);
-    };
-  } else if (options.method == Method::mixture || columns.size() > 1) {
-    law = [bases, options, rows = rows_for_mixture(summary, *bases, options.seed)] {
-      return fit_law(rows, *bases, options);
-    };
-  }
-  return {bases, Lazy(std::move(law))};
+  // A row is a duplicate only if each of its values is.
+  if (const double least = std::ranges::min(each); least < infinity) copies = least;
 }
 
-Model fit_model(const SeriesSummary& summary, const Tally& tally) {
-  Series series(summary);
-  std::vector<Marginal> bases;
-  for (std::size_t j = 0; j < series.rank(); ++j) {
-    bases.push_back(series.base_of(j, tally.columns[j]));
+std::function<Model::Law()> FittedBases::joint(const Grid& grid) const {
+  return [bases = bases, frame = grid.frame(), counts = counts_of(grid, copies)] {
+    return Joint(frame, counts, *bases);
+  };
+}
+
+MixtureLaw grown_law(const Rows& rows, Bases bases, Method method, std::size_t most_components,
+                     std::uint64_t seed) {
+  const bool is_copula = method == Method::copula;
+  const Mixture mixture =
+      grow_mixture(is_copula ? normal_scores(rows, bases) : rows, most_components, seed);
+  return {mixture.anonymous(rows.size()), is_copula};
+}
+
+Model fit_model(const Synopsis& synopsis, std::span<const ColumnSpec> columns,
+                const Options& options) {
+  if (!synopsis.summary) return series_model(synopsis.series.value(), synopsis.tally);
+  const Summary& summary = *synopsis.summary;
+  const FittedBases fitted(summary, synopsis.tally, columns);
+  const Method method = evident_method(summary, options.method);
+  if (columns.size() == 1 && method != Method::mixture) {
+    return {fitted.bases, Lazy<Model::Law>::of(Independent()), Lazy<Method>::of(method)};
   }
-  return {std::move(bases), std::move(series)};
+  if (method == Method::wavelet) {
+    return {fitted.bases, Lazy(fitted.joint(*summary.joint())), Lazy<Method>::of(method)};
+  }
+
+  const auto copy = std::make_shared<const Synopsis>(synopsis);
+  const std::uint64_t seed = options.seed;
+  const Lazy<Method> chosen([=, specs = std::vector(columns.begin(), columns.end())] {
+    return method == Method::automatic ? choose_method(*copy, specs, seed) : method;
+  });
+  const auto law = [=]() -> Model::Law {
+    const Summary& kept = *copy->summary;
+    if (*chosen == Method::wavelet) return fitted.joint(*kept.joint())();
+    const Rows rows = rows_for_mixture(kept.pool().weighted_rows(), kept, *fitted.bases, seed);
+    if (method != Method::mixture)
+      return grown_law(rows, *fitted.bases, *chosen, most_components, seed);
+    return MixtureLaw(fit_mixture(rows.batch(), {.seed = seed}).mixture.anonymous(rows.size()),
+                      false);
+  };
+  return {fitted.bases, Lazy<Model::Law>(law), chosen};
 }
 
 }  // namespace densketch

@@ -78,9 +78,12 @@ Marginal::Marginal(const Grid& grid, double copies, const ColumnTally& tally, In
   smooth_mass_ = std::max(half_row, std::reduce(nodes.begin(), nodes.end()));
   const double rows = std::reduce(counts.begin() + std::ssize(nodes), counts.end(), smooth_mass_);
   smooth_mass_ /= rows;
+  rows_ = rows;
   const double width = ties.atoms.empty() ? 0 : atom_width(curve_, ties);
   for (std::size_t k = 0; k < ties.atoms.size(); ++k) {
     const double value = ties.atoms[k];
+    // The range may have forgotten an atom that the frame has not.
+    range_ = {std::min(range_.low, value), std::max(range_.high, value)};
     atoms_.push_back({value, counts[nodes.size() + k] / rows,
                       box_round(value, width, ties.step, bounds, range_)});
   }
@@ -89,7 +92,8 @@ Marginal::Marginal(const Grid& grid, double copies, const ColumnTally& tally, In
   find_ends();
 }
 
-Marginal::Marginal(Curve curve, Interval range) : curve_(std::move(curve)), range_(range) {
+Marginal::Marginal(Curve curve, Interval range, double rows)
+    : curve_(std::move(curve)), range_(range), rows_(rows) {
   find_ends();
 }
 
@@ -116,8 +120,18 @@ Marginal Marginal::with_curve(Curve curve) const {
                    most.high > range_.high ? beyond(range_.high, body.high) : range_.high};
   result.curve_ = std::move(curve);
   result.unit_ = unit_;
+  result.rows_ = rows_;
   result.find_ends();
   return result;
+}
+
+bool Marginal::is_in_order() const {
+  double last = -infinity;
+  for (const Atom& atom : atoms_) {
+    if (!(last < atom.value && range_.contains(atom.value))) return false;
+    last = atom.value;
+  }
+  return range_.low <= range_.high;
 }
 
 void Marginal::find_ends() {
@@ -219,17 +233,18 @@ double Marginal::quantile(double p) const {
 
 double Marginal::mass_below(double x, bool inclusive) const {
   if (inclusive) return cdf(x);
-  return cdf(unit_ > 0 ? cut(x, false) : std::nextafter(x, -infinity));
+  return cdf(unit_ > 0 ? between_sites(x, false) : std::nextafter(x, -infinity));
+}
+
+double Marginal::between_sites(double x, bool inclusive) const {
+  const double site = (x - range_.low) / unit_;
+  const double below =
+      inclusive ? std::floor(site + unit_tolerance) + 1 : std::ceil(site - unit_tolerance);
+  return range_.low + (below - 0.5) * unit_;
 }
 
 double Marginal::cut(double x, bool inclusive) const {
-  if (unit_ > 0) {
-    const double site = (x - range_.low) / unit_;
-    const double below =
-        inclusive ? std::floor(site + unit_tolerance) + 1 : std::ceil(site - unit_tolerance);
-    if (below <= 0) return -infinity;
-    return below > range_.width() / unit_ + 0.5 ? infinity : range_.low + (below - 0.5) * unit_;
-  }
+  if (unit_ > 0) x = between_sites(x, inclusive);
   const auto passes = [&](double value) { return inclusive ? x >= value : x > value; };
   if (passes(range_.high)) return infinity;
   if (!passes(range_.low)) return -infinity;
@@ -242,10 +257,10 @@ double Marginal::cut(double x, bool inclusive) const {
 Interval Marginal::cover(double x) const {
   const Interval nothing{infinity, -infinity};
   if (!std::isfinite(x) || !bounds().contains(x)) return nothing;
-  if (unit_ > 0)
-    return cut(x, false) < cut(x, true) ? Interval{x - unit_ / 2, x + unit_ / 2} : nothing;
   const auto atom = std::ranges::find(atoms_, x, &Atom::value);
-  return atom != atoms_.end() ? atom->box : Interval{x, x};
+  if (atom != atoms_.end()) return atom->box;
+  if (unit_ == 0) return {x, x};
+  return cut(x, false) < cut(x, true) ? Interval{x - unit_ / 2, x + unit_ / 2} : nothing;
 }
 
 double Marginal::settled(double x) const {

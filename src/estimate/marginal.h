@@ -37,7 +37,7 @@ class Marginal {
            std::span<const double> sample);
 
   /// A column without atoms, whose values lie in `range`.
-  Marginal(Curve curve, Interval range);
+  Marginal(Curve curve, Interval range, double rows);
 
   /// The same column, with its mass moved about.
   Marginal reweighted(const Reweighting& factor) const;
@@ -71,6 +71,8 @@ class Marginal {
   Interval view(bool stop_at_walls) const;
   const std::vector<Atom>& atoms() const { return atoms_; }
   const Atom& atom_at(double value) const;
+  /// How many rows of equal weight it is worth.
+  double rows() const { return rows_; }
   double unit() const { return unit_; }
   Interval bounds() const { return curve_.bounds(); }
   /// Turns each atom's box round by this share of its width, from where its value is at the start.
@@ -80,7 +82,8 @@ class Marginal {
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive(curve_, smooth_mass_, atoms_, range_.low, range_.high, unit_);
+    archive(curve_, smooth_mass_, atoms_, range_.low, range_.high, unit_, rows_);
+    archive.require(is_in_order());
     if constexpr (Archive::reads) find_ends();
   }
 
@@ -88,6 +91,9 @@ class Marginal {
   /// P(X <= x) before the ends are folded in.
   double open_cdf(double x) const;
   double smooth_quantile(double mass) const;
+  /// For a discrete column: halfway from the last value of `mass_below` to the next.
+  double between_sites(double x, bool inclusive) const;
+  bool is_in_order() const;
   void find_ends();
 
   Curve curve_;
@@ -97,6 +103,7 @@ class Marginal {
   Interval range_;
   /// The spacing of a discrete column's values, or 0.
   double unit_ = 0;
+  double rows_ = 0;
   /// Derived: `open_cdf` at the ends of the range, and the interval that folding leaves alone.
   Interval ends_;
   Interval unfolded_;

@@ -39,15 +39,24 @@ Restriction restriction_of(const Marginal& marginal, const Condition& condition)
   return {condition.column, values, is_single};
 }
 
+Method method_of(const Model::Law& law) {
+  if (const auto* mixture = std::get_if<MixtureLaw>(&law)) {
+    return mixture->is_copula() ? Method::copula : Method::mixture;
+  }
+  return std::holds_alternative<Series>(law) ? Method::series : Method::wavelet;
+}
+
 }  // namespace
 
-Model::Model(SharedBases bases, Lazy<Law> law, std::vector<Lazy<Marginal>> marginals)
-    : bases_(std::move(bases)), law_(std::move(law)), marginals_(std::move(marginals)) {}
+Model::Model(SharedBases bases, Lazy<Law> law, Lazy<Method> method)
+    : bases_(std::move(bases)), law_(std::move(law)), method_(std::move(method)) {}
 
 Model::Model(std::vector<Marginal> bases, Law law, std::vector<Lazy<Marginal>> marginals)
-    : Model(std::make_shared<std::vector<Marginal>>(std::move(bases)),
-            Lazy<Law>::of(std::move(law)), std::move(marginals)) {
-  if (!std::holds_alternative<Series>(*law_)) return;
+    : bases_(std::make_shared<std::vector<Marginal>>(std::move(bases))),
+      law_(Lazy<Law>::of(std::move(law))),
+      method_(Lazy<Method>::of(method_of(*law_))),
+      marginals_(std::move(marginals)) {
+  if (method() != Method::series) return;
   positive_part_.emplace([series = *this] {
     return series.rank() == 1 ? Model(*series.bases_, Independent()) : refitted(series, {});
   });
@@ -60,13 +69,6 @@ void Model::with_proper_law(Work work) const {
     if constexpr (!std::is_same_v<L, Series>) work(law, Bases(*model.bases_));
   };
   std::visit(call, *model.law_);
-}
-
-Method Model::method() const {
-  if (positive_part_) return Method::series;
-  const auto* mixture = std::get_if<MixtureLaw>(&*law_);
-  if (mixture == nullptr) return Method::wavelet;
-  return mixture->is_copula() ? Method::copula : Method::mixture;
 }
 
 Interval Model::view(std::size_t j) const {

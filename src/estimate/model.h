@@ -33,8 +33,9 @@ class Model {
   using SharedBases = std::shared_ptr<const std::vector<Marginal>>;
 
   Model() = default;
+  /// The law must not be a series.
+  Model(SharedBases bases, Lazy<Law> law, Lazy<Method> method);
   /// Without `marginals`, the bases serve.
-  Model(SharedBases bases, Lazy<Law> law, std::vector<Lazy<Marginal>> marginals = {});
   Model(std::vector<Marginal> bases, Law law, std::vector<Lazy<Marginal>> marginals = {});
 
   std::size_t rank() const { return bases_->size(); }
@@ -64,7 +65,8 @@ class Model {
   /// Itself; or, as a series is no true density, one that is fitted to its positive part.
   const Model& proper() const { return positive_part_ ? **positive_part_ : *this; }
   const Law& law() const { return *law_; }
-  Method method() const;
+  /// It may be known long before the law is.
+  Method method() const { return *method_; }
   std::size_t bytes() const;
 
   template <class Archive>
@@ -88,6 +90,7 @@ class Model {
 
   SharedBases bases_;
   Lazy<Law> law_;
+  Lazy<Method> method_;
   std::vector<Lazy<Marginal>> marginals_;
   std::optional<Lazy<Model>> positive_part_;
 };

@@ -28,12 +28,11 @@ Model sketch_of(std::span<double> draws, std::span<const Marginal> likes,
   }
   const Options options{.method = columns.size() <= max_wavelet_columns ? Method::wavelet
                                                                         : Method::copula};
-  const Tally tally = tally_of(rows, specs);
-  if (tally.used == 0) throw_impossible_conditions();
-  Summary summary(specs, options.memory, options.seed, needs_of(options.method, specs.size()));
-  summary.add(rows, tally);
-  summary.settle(tally);
-  return fit_model(summary, tally, specs, options);
+  Synopsis synopsis(specs, options, needs_of(options.method, specs.size()));
+  synopsis.add(rows, tally_of(rows, specs));
+  if (synopsis.tally.used == 0) throw_impossible_conditions();
+  std::optional<Synopsis> spare;
+  return fit_model(synopsis.settled(spare), specs, options);
 }
 
 /// The columns that are not given a value are drawn, and those given an interval then dropped.

@@ -72,4 +72,10 @@ void AtomicFile::fail() const {
   throw Error(name_.string() + ": cannot write: " + cause);
 }
 
+void replace_file(const std::filesystem::path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
 }  // namespace densketch

@@ -28,4 +28,6 @@ class AtomicFile {
   bool is_nameless_ = false;
 };
 
+void replace_file(const std::filesystem::path& path, std::string_view bytes);
+
 }  // namespace densketch

@@ -9,6 +9,8 @@
 #include <memory>
 #include <system_error>
 
+#include "densketch/options.h"
+
 namespace densketch {
 namespace {
 
@@ -36,6 +38,8 @@ std::uint64_t stated_size(std::string_view bytes) {
                 ", and this release reads version " + std::to_string(format_version) +
                 "; it is corrupt or needs a newer densketch");
   }
+  if (size > 2 * max_memory)
+    throw Error("the sketch is corrupt: it claims to be larger than any can be");
   return size;
 }
 

@@ -93,6 +93,17 @@ double value_at(const Column& column, std::size_t row) {
   return value;
 }
 
+Batch slice_of(const Batch& rows, std::size_t begin, std::size_t end) {
+  Batch slice{.rows = end - begin, .columns = rows.columns, .weights = rows.weights};
+  const auto skip = [begin](Column& column) {
+    column.data = address_of(column, begin);
+    column.validity_offset += begin;
+  };
+  for (Column& column : slice.columns) skip(column);
+  if (slice.weights) skip(*slice.weights);
+  return slice;
+}
+
 BlockReader::BlockReader(const Batch& batch)
     : batch_(batch), scratch_((batch.columns.size() + 1) * block_rows) {
   block_.columns.resize(batch.columns.size());

@@ -42,6 +42,9 @@ void convert(const Column& column, std::size_t first, std::size_t count, double*
 void convert(const Column& column, std::span<const std::size_t> rows, double* out);
 double value_at(const Column& column, std::size_t row);
 
+/// Views rows [begin, end), without their times.
+Batch slice_of(const Batch& rows, std::size_t begin, std::size_t end);
+
 /// Cuts a batch into blocks. Contiguous doubles are viewed in place; the rest is converted.
 class BlockReader {
  public:

@@ -11,6 +11,8 @@ struct Needs {
   /// If the estimator is fitted to the pool, the rows that it can use. They get whatever memory the
   /// other summaries leave.
   std::size_t pool_rows = 0;
+  /// Whether weights fade, so that the pool may hold many rows that no longer matter.
+  bool fades = false;
 
   bool operator==(const Needs&) const = default;
 };

@@ -29,6 +29,23 @@ void Grid::merge(const Grid& other) {
   squared_weights_ += other.squared_weights_;
 }
 
+void Grid::remove(const Grid& part) {
+  for (std::size_t i = 0; i < sums_.size(); ++i) {
+    sums_[i] = sums_[i] > (1 + 1e-4) * part.sums_[i] ? sums_[i] - part.sums_[i] : 0;
+  }
+  // The share that is left stands for both, since a difference of squares could lose every digit.
+  const double left = weight_ > 0 ? std::max(0.0, 1 - part.weight_ / weight_) : 0;
+  weight_ *= left;
+  squared_weights_ *= left;
+}
+
+void Grid::scale(double factor, double least) {
+  for (double& sum : sums_) sum = sum * factor >= least ? sum * factor : 0;
+  weight_ *= factor;
+  squared_weights_ *= factor * factor;
+  if (weight_ < least) weight_ = squared_weights_ = 0;
+}
+
 Grid Grid::remapped(const Frame& target, std::span<const Interval> ranges) const {
   Grid result = *this;
   // Last to first: a shear depends on the earlier dimensions, which must still be the old ones.

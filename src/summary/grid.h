@@ -19,6 +19,10 @@ class Grid {
   void add(const Block& block, std::uint64_t first_row, bool has_gaps);
   /// The other grid must have the same frame.
   void merge(const Grid& other);
+  /// Takes away rows that were added. What rounding leaves of them is set to zero.
+  void remove(const Grid& part);
+  /// Multiplies every weight. Sums that are then below `least` become zero.
+  void scale(double factor, double least);
 
   /// Moves the mass onto another frame of the same columns. `ranges` holds, for each column of the
   /// table, an interval that its mass is known to lie in.

@@ -73,23 +73,18 @@ std::vector<double> smooth_part(std::vector<double> sorted, const Dimension& dim
   return sorted;
 }
 
-std::vector<std::vector<double>> complete_rows(const Rows& sample,
-                                               std::span<const Dimension> dimensions) {
-  std::vector<std::vector<double>> columns(dimensions.size());
-  for (auto& column : columns) column.reserve(sample.size());
+}  // namespace
+
+std::vector<std::size_t> complete_rows(const Rows& sample, std::span<const Dimension> dimensions) {
+  std::vector<std::size_t> complete;
   for (std::size_t i = 0; i < sample.size(); ++i) {
     const auto present = [&](const Dimension& dimension) {
       return dimension.usable.contains(sample.columns[dimension.column][i]);
     };
-    if (!std::ranges::all_of(dimensions, present)) continue;
-    for (std::size_t j = 0; j < dimensions.size(); ++j) {
-      columns[j].push_back(sample.columns[dimensions[j].column][i]);
-    }
+    if (std::ranges::all_of(dimensions, present)) complete.push_back(i);
   }
-  return columns;
+  return complete;
 }
-
-}  // namespace
 
 Interval range_of(const ColumnTally& column, double step) {
   if (column.present == 0) return {0, 0};
@@ -136,7 +131,8 @@ Frame place_joint(const Evidence& evidence, std::span<const Frame> marginals,
                   const Frame* current) {
   Frame frame;
   for (const Frame& marginal : marginals) frame.dimensions.push_back(marginal.dimensions[0]);
-  std::vector<std::vector<double>> values = complete_rows(evidence.sample, frame.dimensions);
+  std::vector<std::vector<double>> values =
+      evidence.sample.picked(complete_rows(evidence.sample, frame.dimensions)).columns;
   std::vector<std::vector<double>> dithered = values;
   const std::size_t nodes = evidence.budget.joint_nodes(evidence.tally.used);
 

@@ -24,6 +24,9 @@ Interval range_of(const ColumnTally& column, double step);
 /// The usable values of one column of a sample.
 std::vector<double> sorted_values(const Rows& sample, const Dimension& dimension);
 
+/// The places of the rows that have a usable value in every dimension.
+std::vector<std::size_t> complete_rows(const Rows& sample, std::span<const Dimension> dimensions);
+
 /// A fine frame for one column, which covers every value seen. `current` may be null.
 Frame place_marginal(const Evidence& evidence, std::size_t column, const Frame* current);
 

@@ -112,7 +112,7 @@ std::vector<std::size_t> Pool::offer(const Batch& rows, const Filter& eligible,
   // A lower threshold was applied to this batch, so it binds the earlier rows too.
   if (batch.threshold < threshold_) {
     threshold_ = batch.threshold;
-    trim(slack);
+    trim();
   }
   std::vector<std::size_t> picked;
   picked.reserve(batch.found.size());
@@ -124,7 +124,7 @@ std::vector<std::size_t> Pool::offer(const Batch& rows, const Filter& eligible,
   }
   rows_.append(rows, picked);
   offered_ += rows.rows;
-  if (real(keys_.size()) > slack * real(capacity_)) trim(slack);
+  if (real(keys_.size()) > slack * real(capacity_)) trim();
   return picked;
 }
 
@@ -142,7 +142,7 @@ void Pool::merge(const Pool& other) {
   rows_.append(other.rows_.batch());
   offered_ += other.offered_;
   threshold_ = std::min(threshold_, other.threshold_);
-  trim(slack);
+  trim();
 }
 
 Rows Pool::weighted_rows() const {
@@ -163,14 +163,34 @@ std::vector<std::size_t> Pool::by_key() const {
   return {packed.begin(), packed.end()};
 }
 
-Pool Pool::tightened() const {
-  Pool pool = *this;
-  pool.trim(1);
+Pool Pool::leading(std::size_t count) const {
+  Pool pool(0, std::min(count, capacity_), seed_);
+  pool.offered_ = offered_;
+  pool.threshold_ = keys_.size() > pool.capacity_ ? key_after(keys_, pool.capacity_) : threshold_;
+  std::vector<std::size_t> kept;
+  for (std::size_t i = 0; i < keys_.size(); ++i) {
+    if (keys_[i] >= pool.threshold_) continue;
+    kept.push_back(i);
+    pool.keys_.push_back(keys_[i]);
+    pool.positions_.push_back(positions_[i]);
+  }
+  pool.rows_ = rows_.picked(kept);
   return pool;
 }
 
-void Pool::trim(double tolerated) {
-  if (real(keys_.size()) > tolerated * real(capacity_)) {
+void Pool::scale(double factor, double least) {
+  const std::vector<std::size_t> kept = rows_.scale(factor, least);
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    keys_[i] = keys_[kept[i]] / factor;
+    positions_[i] = positions_[kept[i]];
+  }
+  keys_.resize(kept.size());
+  positions_.resize(kept.size());
+  threshold_ /= factor;
+}
+
+void Pool::trim() {
+  if (real(keys_.size()) > slack * real(capacity_)) {
     threshold_ = std::min(threshold_, key_after(keys_, capacity_));
   }
   const auto compact = [&](auto& values) {

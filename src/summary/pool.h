@@ -25,10 +25,11 @@ class Pool {
   Pool(std::size_t width, std::size_t capacity, std::uint64_t seed);
 
   /// Returns the rows of the batch that it took. `total_weight`, of the stream up to the end of
-  /// this
-  /// batch, need only be rough.
+  /// this batch, need only be rough.
   std::vector<std::size_t> offer(const Batch& rows, const Filter& eligible, double total_weight);
   void merge(const Pool& other);
+  /// Multiplies every weight, and drops the rows that then weigh less than `least`.
+  void scale(double factor, double least);
 
   const Rows& rows() const { return rows_; }
   /// Where each row was in the stream, in order. A merged stream follows this one.
@@ -36,7 +37,9 @@ class Pool {
   /// The rows' indices in the order of their keys, which is a random one.
   std::vector<std::size_t> by_key() const;
   /// A copy with no slack, which is the same however the stream was cut into batches.
-  Pool tightened() const;
+  Pool tightened() const { return leading(capacity_); }
+  /// The same, of at most `count` rows.
+  Pool leading(std::size_t count) const;
   /// The rows, each weighted by how much of the stream it stands for.
   Rows weighted_rows() const;
   /// The rows offered so far, which is the position of the next one.
@@ -70,8 +73,8 @@ class Pool {
   Candidates candidates_among(const Batch& rows, std::size_t begin, std::size_t end,
                               const Filter& eligible, double threshold) const;
   /// Drops the rows at or above the threshold, first lowering it to leave `capacity_` rows if
-  /// there are more than `tolerated` times as many.
-  void trim(double tolerated);
+  /// there is no slack left.
+  void trim();
 
   std::size_t capacity_ = 0;
   std::uint64_t seed_ = 0;

@@ -33,9 +33,23 @@ void Rows::append(const Batch& rows, std::span<const std::size_t> picked) {
          [&](const Column& source, double* out) { convert(source, picked, out); });
 }
 
-void Rows::clear() {
-  for (auto& column : columns) column.clear();
-  weights.clear();
+Rows Rows::picked(std::span<const std::size_t> rows) const {
+  Rows some(columns.size());
+  some.append(batch(), rows);
+  return some;
 }
+
+std::vector<std::size_t> Rows::scale(double factor, double least) {
+  weights.resize(size(), 1.0);
+  std::vector<std::size_t> kept;
+  for (std::size_t i = 0; i < size(); ++i) {
+    weights[i] *= factor;
+    if (weights[i] >= least) kept.push_back(i);
+  }
+  if (kept.size() < size()) *this = picked(kept);
+  return kept;
+}
+
+void Rows::clear() { *this = Rows(columns.size()); }
 
 }  // namespace densketch

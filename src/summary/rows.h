@@ -22,6 +22,10 @@ struct Rows {
 
   void append(const Batch& rows);
   void append(const Batch& rows, std::span<const std::size_t> picked);
+  Rows picked(std::span<const std::size_t> rows) const;
+  /// Multiplies the weights, and drops the rows that then weigh less than `least`. Returns the
+  /// places of the others.
+  std::vector<std::size_t> scale(double factor, double least);
   void clear();
 
   template <class Archive>

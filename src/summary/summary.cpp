@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <utility>
 
 #include "base/threads.h"
 
@@ -16,6 +17,25 @@ constexpr double review_growth = 2;
 constexpr double probe_growth = 1 + 1.0 / 256;
 /// A strain is alarming at twice the earlier one and this many rows more.
 constexpr double strain_noise = 8;
+
+/// Frames are chosen from at most this many rows, and if weights fade, from at most this many times
+/// the number that the pool is worth.
+constexpr std::size_t most_evidence = 10240;
+constexpr double evidence_per_effective_row = 4;
+
+/// Where each column's values lie. `frame_of` gives a column's frame.
+template <class FrameOf>
+std::vector<Interval> ranges_of(const Tally& tally, FrameOf frame_of) {
+  std::vector<Interval> known(tally.columns.size());
+  for (std::size_t j = 0; j < known.size(); ++j) {
+    known[j] = range_of(tally.columns[j], frame_of(j).dimensions[0].ties.step);
+  }
+  return known;
+}
+
+std::vector<Interval> ranges_of(const Tally& tally, const std::vector<Grid>& grids) {
+  return ranges_of(tally, [&](std::size_t j) -> const Frame& { return grids[j].frame(); });
+}
 
 double total_weight(const Tally& tally) {
   return std::ranges::max(tally.columns, {}, &ColumnTally::weight).weight;
@@ -46,22 +66,65 @@ void Summary::settle(const Tally& tally) {
   pending_.clear();
 }
 
-void Summary::merge(const Summary& other, const Tally& tally) {
-  if (!other.has_grids()) {
-    add(other.pending_.batch(), tally);
+void Summary::merge(std::span<const Summary* const> others, const Tally& tally) {
+  if (std::ranges::none_of(others, &Summary::has_grids)) {
+    for (const Summary* other : others) add(other->pending_.batch(), tally);
     return;
   }
-  const bool adopted = !has_grids();
-  if (adopted) grids_ = other.grids_;
-  pool_.merge(other.pool_);
+  std::vector<Batch> waiting = {pending_.batch()};
+  std::vector<const std::vector<Grid>*> binned;
+  for (const Summary* other : others) {
+    waiting.push_back(other->pending_.batch());
+    if (!other->has_grids()) continue;
+    binned.push_back(&other->grids_);
+    pool_.merge(other->pool_);
+  }
+  if (!has_grids()) {
+    grids_ = *binned.back();
+    binned.pop_back();
+  }
   reviewed_at_ = 0;  // Forces a review.
-  absorb(std::array{pending_.batch(), other.pending_.batch()}, tally);
+  absorb(waiting, tally);
   pending_.clear();
-  if (adopted) return;
-  const std::vector<Interval> known = ranges(tally);
+  const std::vector<Interval> known = ranges_of(tally, grids_);
   for_each_task(grids_.size(), [&](std::size_t i) {
-    grids_[i].merge(other.grids_[i].remapped(grids_[i].frame(), known));
+    for (const auto* theirs : binned)
+      grids_[i].merge((*theirs)[i].remapped(grids_[i].frame(), known));
   });
+}
+
+void Summary::scale(double factor, double least) {
+  pending_.scale(factor, least);
+  pool_.scale(factor, least);
+  for (Grid& grid : grids_) grid.scale(factor, least);
+  reviewed_at_ *= factor;
+  probed_at_ *= factor;
+}
+
+Summary Summary::without(const Rows& rows, const Tally& tally) const {
+  Summary rest = *this;
+  for (Grid& grid : rest.grids_) grid = Grid(grid.frame());
+  rest.bin(rows.batch(), 0, tally);
+  for (std::size_t i = 0; i < grids_.size(); ++i) {
+    const Grid part = std::exchange(rest.grids_[i], grids_[i]);
+    rest.grids_[i].remove(part);
+  }
+  return rest;
+}
+
+const Rows& Summary::evidence(std::optional<Pool>& spare) const {
+  std::size_t count = most_evidence;
+  if (needs_.fades) {
+    double total = 0;
+    double squares = 0;
+    for (const double weight : pool_.rows().weights) {
+      total += weight;
+      squares += weight * weight;
+    }
+    const double worth = squares > 0 ? total * total / squares : 1;
+    count = std::min(count, static_cast<std::size_t>(evidence_per_effective_row * worth));
+  }
+  return pool_.rows().size() <= count ? pool_.rows() : spare.emplace(pool_.leading(count)).rows();
 }
 
 void Summary::absorb(std::span<const Batch> batches, const Tally& tally) {
@@ -74,7 +137,7 @@ void Summary::absorb(std::span<const Batch> batches, const Tally& tally) {
       return false;
     };
     const bool all_have = tally.used + tally.weightless == tally.seen;
-    const double share = real(pool_.offered() + rows.rows) / real(tally.seen);
+    const double share = std::min(1.0, real(pool_.offered() + rows.rows) / real(tally.seen));
     pool_.offer(rows, all_have ? Pool::Filter() : has_value, share * total_weight(tally));
   }
   if (needs_review(tally)) review(tally);
@@ -87,47 +150,41 @@ void Summary::absorb(std::span<const Batch> batches, const Tally& tally) {
 bool Summary::needs_review(const Tally& tally) {
   const double weight = total_weight(tally);
   if (!has_grids() || weight >= review_growth * reviewed_at_) return true;
-  const std::vector<Interval> known = ranges(tally);
+  const std::vector<Interval> known = ranges_of(tally, grids_);
   for (std::size_t j = 0; j < columns_.size(); ++j) {
     if (!grids_[j].frame().dimensions[0].axis.covers(known[j])) return true;
   }
   if (weight < probe_growth * probed_at_) return false;
   probed_at_ = weight;
+  std::optional<Pool> spare;
+  const Rows& sample = evidence(spare);
   for (std::size_t i = 0; i < grids_.size(); ++i) {
-    if (strain(grids_[i].frame(), pool_.rows()) > 2 * strains_[i] + strain_noise) return true;
+    if (strain(grids_[i].frame(), sample) > 2 * strains_[i] + strain_noise) return true;
   }
   return false;
 }
 
 void Summary::review(const Tally& tally) {
   const Budget shares = budget();
-  const Evidence evidence{columns_, tally, pool_.rows(), shares};
+  std::optional<Pool> spare;
+  const Evidence facts{columns_, tally, evidence(spare), shares};
   const auto current = [&](std::size_t i) { return has_grids() ? &grids_[i].frame() : nullptr; };
   std::vector<Frame> frames(columns_.size());
   for_each_task(frames.size(),
-                [&](std::size_t j) { frames[j] = place_marginal(evidence, j, current(j)); });
-  if (needs_.joint_grid) frames.push_back(place_joint(evidence, frames, current(frames.size())));
+                [&](std::size_t j) { frames[j] = place_marginal(facts, j, current(j)); });
+  if (needs_.joint_grid) frames.push_back(place_joint(facts, frames, current(frames.size())));
 
-  std::vector<Interval> known(columns_.size());
-  for (std::size_t j = 0; j < known.size(); ++j)
-    known[j] = range_of(tally.columns[j], frames[j].dimensions[0].ties.step);
+  const std::vector<Interval> known =
+      ranges_of(tally, [&](std::size_t j) -> const Frame& { return frames[j]; });
   const bool first = !has_grids();
   grids_.resize(frames.size());
   strains_.resize(frames.size());
   for_each_task(frames.size(), [&](std::size_t i) {
     if (first) grids_[i] = Grid(frames[i]);
     if (grids_[i].frame() != frames[i]) grids_[i] = grids_[i].remapped(frames[i], known);
-    strains_[i] = strain(frames[i], pool_.rows());
+    strains_[i] = strain(frames[i], facts.sample);
   });
   reviewed_at_ = probed_at_ = total_weight(tally);
-}
-
-std::vector<Interval> Summary::ranges(const Tally& tally) const {
-  std::vector<Interval> known(columns_.size());
-  for (std::size_t j = 0; j < known.size(); ++j) {
-    known[j] = range_of(tally.columns[j], grids_[j].frame().dimensions[0].ties.step);
-  }
-  return known;
 }
 
 void Summary::bin(const Batch& rows, std::uint64_t first_row, const Tally& tally) {

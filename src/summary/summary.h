@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,7 +25,11 @@ class Summary {
 
   /// The batch must already be in `tally`, which covers the whole stream.
   void add(const Batch& rows, const Tally& tally);
-  void merge(const Summary& other, const Tally& tally);
+  void merge(std::span<const Summary* const> others, const Tally& tally);
+  /// Multiplies every weight, and forgets what then weighs less than `least`.
+  void scale(double factor, double least);
+  /// A copy whose grids lack some of their rows, so that an estimate can be tried on those.
+  Summary without(const Rows& rows, const Tally& tally) const;
 
   /// Bins the rows that are waiting. The grids and the pool are complete only after this.
   void settle(const Tally& tally);
@@ -35,6 +40,8 @@ class Summary {
   /// Null if there is none.
   const Grid* joint() const { return needs_.joint_grid ? &grids_.back() : nullptr; }
   const Pool& pool() const { return pool_; }
+  /// As much of the pool as frames are chosen from. It may be made in `spare`.
+  const Rows& evidence(std::optional<Pool>& spare) const;
   std::size_t held_rows() const { return pool_.rows().size() + pending_.size(); }
   std::size_t bytes() const;
 
@@ -51,7 +58,6 @@ class Summary {
   bool needs_review(const Tally& tally);
   /// Chooses every frame afresh, and moves the grids onto those that changed.
   void review(const Tally& tally);
-  std::vector<Interval> ranges(const Tally& tally) const;
   void bin(const Batch& rows, std::uint64_t first_row, const Tally& tally);
   bool is_consistent() const;
 

@@ -147,8 +147,8 @@ void Tally::merge(const Tally& other) {
   seen += other.seen;
   used += other.used;
   weightless += other.weightless;
-  columns.resize(other.columns.size());
-  for (std::size_t j = 0; j < columns.size(); ++j) columns[j].merge(other.columns[j]);
+  columns.resize(std::max(columns.size(), other.columns.size()));
+  for (std::size_t j = 0; j < other.columns.size(); ++j) columns[j].merge(other.columns[j]);
 }
 
 Tally tally_of(const Batch& rows, std::span<const ColumnSpec> columns) {

@@ -41,6 +41,9 @@ struct Tally {
   std::vector<ColumnTally> columns = {};
 
   void merge(const Tally& other);
+  void scale(double factor) {
+    for (ColumnTally& column : columns) column.weight *= factor;
+  }
 
   template <class Archive>
   void fields(Archive& archive) {

@@ -152,10 +152,11 @@ TEST_P(SeriesKernels, DensityIsTheLiteralThresholdedSeries) {
       LiteralSeries literal = raw;
       if (rule != Threshold::none) literal.threshold(rule == Threshold::soft);
       SeriesSummary summary(columns, {basis.wavelet_name, basis.level, rule}, 1'000'000);
-      summary.add(Batch::of_rows(values, rank));
-      const Series series(summary, tally_of(Batch::of_rows(values, rank), columns));
+      const Batch rows = Batch::of_rows(values, rank);
+      summary.add(rows, tally_of(rows, columns));
+      const Series series(summary);
       std::vector<double> found(points.size() / rank);
-      series.evaluate(Batch::of_rows(points, rank), Scale::linear, found.data());
+      series.evaluate({}, Batch::of_rows(points, rank), Scale::linear, found.data());
       for (std::size_t i = 0; i < found.size(); ++i) {
         EXPECT_NEAR(found[i], literal.pdf(std::span(points).subspan(i * rank, rank)), 1e-9);
       }

@@ -25,7 +25,8 @@ list(TRANSFORM parsers REPLACE "(.+)" "${src}/\\1.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${parsers})
 
 add_executable(fuzzer fuzzer.cpp ${sources}
-  ${src}/cli/capture_options.cpp ${src}/cli/notation.cpp ${src}/cli/options.cpp)
+  ${src}/cli/capture_options.cpp ${src}/cli/conditions.cpp ${src}/cli/notation.cpp
+  ${src}/cli/options.cpp)
 target_include_directories(fuzzer PRIVATE ${src} ${src}/../include)
 target_compile_definitions(fuzzer PRIVATE _GLIBCXX_ASSERTIONS HWY_COMPILE_ONLY_STATIC)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)

@@ -14,6 +14,7 @@
 
 #include "base/random.h"
 #include "base/threads.h"
+#include "cli/conditions.h"
 #include "cli/options.h"
 #include "densketch/sketch.h"
 #include "input/csv_footer.h"
@@ -124,6 +125,16 @@ void fuzz_table(std::string_view bytes) {
 }
 
 void fuzz_query(std::string_view text) {
+  const std::vector<ColumnSpec> columns = {{.name = "x"},
+                                           {.name = "ip", .notation = Notation::address},
+                                           {.name = "time", .notation = Notation::timestamp}};
+  for (const std::size_t width : {1, 3}) {
+    unless_refused([&] {
+      for (const auto& condition : cli::parse_conditions(text, std::span(columns).first(width))) {
+        assert(condition.column < width);
+      }
+    });
+  }
   unless_refused([&] { assert(cli::parse_length(text).amount > 0); });
   for (const Notation notation : {Notation::number, Notation::timestamp, Notation::date,
                                   Notation::time_of_day, Notation::address}) {

@@ -15,12 +15,13 @@ constexpr std::size_t most_conditional_components = 256;
 /// Scores stop here, as those of `take_normal_quantiles` do.
 constexpr double farthest_score = 7.03;
 
-/// For a block of values. `turn()` says where in its box each value of an atom is to go.
-template <class Turn>
-void find_scores(const Marginal& base, const double* x, std::size_t count, Turn turn,
-                 double* scores) {
+/// For a block of values. The boxes of atoms are turned by half, so that an atom's own value takes
+/// the middle of its scores.
+void find_scores(const Marginal& base, const double* x, std::size_t count, double* scores) {
   BlockArray<double> turned;
-  for (std::size_t i = 0; i < count; ++i) turned[i] = base.turned(x[i], turn());
+  std::copy_n(x, count, turned.begin());
+  for (std::size_t i = 0; i < count && !base.atoms().empty(); ++i)
+    turned[i] = base.turned(x[i], 0.5);
   std::fill(turned.data() + count, turned.data() + round_up(count, max_lanes), 0.0);
   base.integral(turned.data(), count, scores);
   take_normal_quantiles(scores, count);
@@ -75,14 +76,13 @@ Marginal tabulated(const Marginal& base, const Components& line, Unit unit) {
 
 }  // namespace
 
-Rows normal_scores(Rows rows, Bases bases, std::uint64_t seed) {
+Rows normal_scores(Rows rows, Bases bases) {
   for_each_task(bases.size(), [&](std::size_t j) {
-    Random random(seed + 1, j);
     BlockArray<double> scores{};
     for (std::size_t first = 0; first < rows.size(); first += block_rows) {
       const std::size_t count = std::min(block_rows, rows.size() - first);
       double* values = &rows.columns[j][first];
-      find_scores(bases[j], values, count, [&] { return random.uniform(); }, scores.data());
+      find_scores(bases[j], values, count, scores.data());
       std::copy_n(scores.begin(), count, values);
     }
   });
@@ -102,8 +102,7 @@ void MixtureLaw::evaluate(Bases bases, const Batch& points, Scale scale, double*
     Buffer<double> scores(bases.size() * block_rows);
     Batch rows{.rows = count};
     for (std::size_t j = 0; j < bases.size(); ++j) {
-      // An atom's own value takes the middle of its scores.
-      find_scores(bases[j], block.columns[j], count, [] { return 0.5; }, &scores[j * block_rows]);
+      find_scores(bases[j], block.columns[j], count, &scores[j * block_rows]);
       rows.columns.push_back({.data = &scores[j * block_rows]});
     }
     mixture_.log_density(rows, logs);

@@ -48,8 +48,6 @@ class MixtureLaw {
   bool is_copula_ = false;
 };
 
-/// Replaces values by their normal scores. An atom's rows are spread over its part of the scores,
-/// or a component would settle on them.
-Rows normal_scores(Rows rows, Bases bases, std::uint64_t seed);
+Rows normal_scores(Rows rows, Bases bases);
 
 }  // namespace densketch

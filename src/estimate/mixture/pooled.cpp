@@ -5,46 +5,30 @@
 #include "estimate/mixture/fit.h"
 
 namespace densketch {
-namespace {
 
-const Dimension& dimension_of(const Summary& summary, std::size_t column) {
-  return summary.marginals()[column].frame().dimensions[0];
-}
-
-std::vector<std::size_t> complete_rows_of(const Summary& summary, const Rows& rows) {
-  std::vector<std::size_t> complete;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    bool whole = true;
-    for (std::size_t j = 0; j < rows.columns.size(); ++j) {
-      whole = whole && dimension_of(summary, j).usable.contains(rows.columns[j][row]);
-    }
-    if (whole) complete.push_back(row);
-  }
-  return complete;
-}
-
-}  // namespace
-
-Rows rows_for_mixture(const Summary& summary, std::span<const Marginal> marginals,
-                      std::uint64_t seed) {
-  const std::size_t width = marginals.size();
-  Rows rows = summary.pool().weighted_rows();
-  const std::vector<std::size_t> complete = complete_rows_of(summary, rows);
+Rows rows_for_mixture(Rows rows, const Summary& summary, Bases bases, std::uint64_t seed) {
+  const std::size_t width = bases.size();
+  std::vector<Dimension> dimensions;
+  for (const Grid& grid : summary.marginals()) dimensions.push_back(grid.frame().dimensions[0]);
+  const std::vector<std::size_t> complete = complete_rows(rows, dimensions);
   const std::size_t enough = rows_per_parameter * parameter_count(Covariance::full, 1, width);
   if (complete.size() < rows.size() && complete.size() >= std::min(enough, 1 + rows.size() / 2)) {
-    Rows kept(width);
-    kept.append(rows.batch(), complete);
-    rows = std::move(kept);
+    rows = rows.picked(complete);
   }
 
-  for (std::size_t j = 0; j < width; ++j) {
-    const Dimension& dimension = dimension_of(summary, j);
+  for_each_task(width, [&](std::size_t j) {
+    const Dimension& dimension = dimensions[j];
+    const double step = dimension.ties.step;
+    const Interval bounds = dimension.usable;
     Random random(~seed, j);
     for (double& value : rows.columns[j]) {
-      if (!dimension.usable.contains(value)) value = marginals[j].quantile(random.uniform());
-      value += dimension.ties.step * (random.uniform() - 0.5);
+      if (!bounds.contains(value)) value = bases[j].quantile(random.uniform());
+      const double share = random.uniform();
+      value = step > 0 ? std::lerp(std::max(value - step / 2, bounds.low),
+                                   std::min(value + step / 2, bounds.high), share)
+                       : bases[j].turned(value, share);
     }
-  }
+  });
   return rows;
 }
 

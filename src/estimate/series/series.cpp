@@ -35,7 +35,9 @@ void cut_off(std::span<const Interval> box, const Block& points, std::span<doubl
 
 Series::Series(const SeriesSummary& summary) : outline_(summary.outline()) {
   std::optional<SeriesSums> spare;
-  heights_ = thresholded(summary.settled(spare), outline_.threshold);
+  const SeriesSums& sums = summary.settled(spare);
+  heights_ = thresholded(sums, outline_.threshold);
+  worth_ = sums.counts().worth();
   const double height = basis().height();
   for (double& value : heights_.values) value *= height;
   heights_.values.reserve(basis().padded_size());
@@ -112,7 +114,7 @@ Marginal Series::base_of(std::size_t column, const ColumnTally& tally) const {
   for (std::size_t i = 0; i < middles.size(); ++i) {
     middles[i] = std::lerp(side.low, side.high, (real(i) + 0.5) / real(middles.size()));
   }
-  return {Curve::of_masses(side, at_points(*source, column, middles).values), range};
+  return {Curve::of_masses(side, at_points(*source, column, middles).values), range, worth_};
 }
 
 double Series::log_volume() const {

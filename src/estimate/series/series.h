@@ -49,6 +49,8 @@ class Series {
   Outline outline_;
   /// What each of the basis's functions is multiplied by, for a density on the unit cube.
   Lattice heights_;
+  /// For `base_of` alone, and so not saved.
+  double worth_ = 0;
 };
 
 }  // namespace densketch

@@ -48,8 +48,8 @@ Lattice thresholded(const SeriesSums& sums, Threshold rule) {
   const std::size_t level = sums.basis().level;
   if (rule == Threshold::none || level == 0) return scaling;
   const Transform transform(sums.basis().wavelet(), coarsest_level(level), level);
-  const double threshold = deviation_of_details(transform, scaling) *
-                           std::sqrt(2 * std::log(real(sums.counts().inside)));
+  const double threshold =
+      deviation_of_details(transform, scaling) * std::sqrt(2 * std::log(sums.counts().worth()));
   const double shrinkage = rule == Threshold::soft ? threshold : 0;
   return transform.rebuild(std::move(scaling), [=](const Band& band) {
     if (band.kind == 0) return;

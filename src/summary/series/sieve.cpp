@@ -17,13 +17,15 @@ void Sieve::Counts::merge(const Counts& other) {
   inside += other.inside;
   outside += other.outside;
   weight += other.weight;
+  squared_weights += other.squared_weights;
 }
 
 Sieve::Counts Sieve::sift(const Block& block, BlockArray<double>& weights) const {
   const auto count = [&](const BlockArray<double>& found) -> std::uint64_t {
     return block.rows - std::count(found.data(), found.data() + block.rows, 0.0);
   };
-  Counts counts{.weight = weigh(box_, block, weights).weight};
+  const WeightSums sums = weigh(box_, block, weights);
+  Counts counts{.weight = sums.weight, .squared_weights = sums.squares};
   counts.inside =
       block.weights == nullptr ? static_cast<std::uint64_t>(counts.weight) : count(weights);
   if (counts.inside < block.rows) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -19,12 +20,17 @@ class Sieve {
     std::uint64_t outside = 0;
     /// Of the rows inside.
     double weight = 0;
+    double squared_weights = 0;
 
     void merge(const Counts& other);
+    /// Kish's effective size, which is the number of rows if their weights are equal.
+    double worth() const {
+      return std::clamp(weight / squared_weights * weight, 1.0, real(inside));
+    }
 
     template <class Archive>
     void fields(Archive& archive) {
-      archive(inside, outside, weight);
+      archive(inside, outside, weight, squared_weights);
     }
   };
   /// Writes the weights of the rows inside, and zero for the others.

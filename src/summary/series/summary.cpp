@@ -76,7 +76,12 @@ SeriesSummary::SeriesSummary(std::span<const ColumnSpec> columns, const SeriesOp
   }
 }
 
-void SeriesSummary::add(const Batch& rows) {
+void SeriesSummary::add(const Batch& rows, const Tally& counted) {
+  offered_ += counted.seen - counted.weightless;
+  take(rows);
+}
+
+void SeriesSummary::take(const Batch& rows) {
   std::size_t first = 0;
   if (!sums_) {
     first = keep_waiting(rows);
@@ -122,7 +127,7 @@ void SeriesSummary::adopt(SeriesSums sums) {
 
 void SeriesSummary::merge(const SeriesSummary& other) {
   if (!other.sums_) {
-    add(other.waiting_.batch());
+    take(other.waiting_.batch());
   } else if (sums_) {
     check_mergeable(sums_->basis(), other.sums_->basis());
     sums_->merge(*other.sums_);
@@ -130,11 +135,22 @@ void SeriesSummary::merge(const SeriesSummary& other) {
     check_mergeable(declared_, other.declared_);
     adopt(*other.sums_);
   }
+  offered_ += other.offered_;
   refused_ += other.refused_;
 }
 
+void SeriesSummary::scale(double factor, double least) {
+  offered_ -= waiting_.size();
+  offered_ += waiting_.scale(factor, least).size();
+  if (sums_) sums_->scale(factor);
+}
+
+void SeriesSummary::adopt_box_of(const SeriesSummary& other) {
+  if (!sums_ && other.sums_) adopt(SeriesSums(other.sums_->basis()));
+}
+
 const SeriesSums& SeriesSummary::settled(std::optional<SeriesSums>& spare) const {
-  if ((sums_ ? sums_->counts().inside : waiting_.size()) == 0) {
+  if (sums_ ? !(sums_->counts().weight > 0) : waiting_.size() == 0) {
     throw Error("no row is complete and within the box, so there is no density");
   }
   if (sums_) return *sums_;
@@ -143,8 +159,12 @@ const SeriesSums& SeriesSummary::settled(std::optional<SeriesSums>& spare) const
 }
 
 Outline SeriesSummary::outline() const {
-  if (!sums_) return {basis_for_waiting(), threshold_, waiting_.size(), refused_};
-  return {sums_->basis(), threshold_, sums_->counts().inside, sums_->counts().outside + refused_};
+  Outline outline =
+      sums_ ? Outline{sums_->basis(), threshold_, sums_->counts().inside, sums_->counts().outside}
+            : Outline{basis_for_waiting(), threshold_, waiting_.size()};
+  outline.outside += refused_;
+  outline.incomplete = offered_ - outline.inside - outline.outside;
+  return outline;
 }
 
 bool SeriesSummary::is_consistent() const {

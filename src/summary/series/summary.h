@@ -7,6 +7,7 @@
 
 #include "summary/rows.h"
 #include "summary/series/sums.h"
+#include "summary/tally.h"
 
 namespace densketch {
 
@@ -18,10 +19,11 @@ struct Outline {
   /// Complete rows with weight, by where they lie.
   std::uint64_t inside = 0;
   std::uint64_t outside = 0;
+  std::uint64_t incomplete = 0;
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive(basis, threshold, inside, outside);
+    archive(basis, threshold, inside, outside, incomplete);
     archive.require(threshold <= Threshold::none);
   }
 };
@@ -37,9 +39,14 @@ class SeriesSummary {
   SeriesSummary(std::span<const ColumnSpec> columns, const SeriesOptions& options,
                 std::size_t memory);
 
-  void add(const Batch& rows);
+  /// `counted` is the tally of these rows alone.
+  void add(const Batch& rows, const Tally& counted);
   /// Throws, and changes nothing, if both have a box and their bases differ.
   void merge(const SeriesSummary& other);
+  /// Multiplies every weight. Waiting rows that then weigh less than `least` are forgotten.
+  void scale(double factor, double least);
+  /// Takes the other's box, if that has one and this does not.
+  void adopt_box_of(const SeriesSummary& other);
 
   /// The sums of every row so far: its own, or those of the waiting rows, made in `spare`.
   const SeriesSums& settled(std::optional<SeriesSums>& spare) const;
@@ -51,11 +58,12 @@ class SeriesSummary {
   /// The constructor's arguments are not among the fields: read into a summary made with them.
   template <class Archive>
   void fields(Archive& archive) {
-    archive(waiting_, refused_, sums_);
+    archive(waiting_, offered_, refused_, sums_);
     archive.require(is_consistent());
   }
 
  private:
+  void take(const Batch& rows);
   /// Keeps usable rows until there are enough for a box, and returns how many it looked at.
   std::size_t keep_waiting(const Batch& rows);
   Basis basis_for_waiting() const;
@@ -69,6 +77,8 @@ class SeriesSummary {
   std::size_t enough_rows_ = 0;
 
   Rows waiting_;
+  /// Rows with weight.
+  std::uint64_t offered_ = 0;
   /// Rows that were outside the declared bounds, and so never waited.
   std::uint64_t refused_ = 0;
   std::optional<SeriesSums> sums_;

@@ -41,6 +41,13 @@ void SeriesSums::add_range(const Batch& rows, std::size_t begin, std::size_t end
   });
 }
 
+void SeriesSums::scale(double factor) {
+  // Subnormal numbers would slow every later sum.
+  for (double& sum : sums_) sum = std::abs(sum * factor) < 1e-290 ? 0 : sum * factor;
+  counts_.weight *= factor;
+  counts_.squared_weights *= factor * factor;
+}
+
 void SeriesSums::merge(const SeriesSums& other) {
   for (std::size_t i = 0; i < sums_.size(); ++i) sums_[i] += other.sums_[i];
   counts_.merge(other.counts_);

@@ -21,6 +21,7 @@ class SeriesSums {
   void add(const Batch& rows, std::size_t first = 0);
   /// The other must have the same basis.
   void merge(const SeriesSums& other);
+  void scale(double factor);
 
   const Basis& basis() const { return basis_; }
   std::span<const double> sums() const { return {sums_.data(), basis_.size()}; }

@@ -1,0 +1,46 @@
+"""Times and durations, in seconds."""
+
+from __future__ import annotations
+
+import datetime
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core, _table
+from ._core import Error
+
+Length: TypeAlias = float | str | datetime.timedelta | np.timedelta64 | None
+_SECOND = np.timedelta64(1, "s")
+
+
+def seconds(times: Any) -> NDArray[Any]:
+    """Timestamps as seconds since 1970 in UTC. Numbers stay as they are."""
+    # A pandas column with a time zone would otherwise give an object for each row.
+    array = np.asarray(
+        times.values if getattr(getattr(times, "dtype", None), "tz", None) else times
+    )
+    if array.dtype == object and array.size > 0 and isinstance(array.flat[0], datetime.date):
+        array = np.array([_in_utc(time) for time in array], "datetime64[us]")
+    if array.dtype.kind == "M":
+        array = array - np.datetime64(0, "s")
+    return array / _SECOND if array.dtype.kind == "m" else _table.numbers(times, "time")
+
+
+def _in_utc(time: Any) -> Any:
+    is_aware = getattr(time, "tzinfo", None) is not None
+    return time.astimezone(datetime.timezone.utc).replace(tzinfo=None) if is_aware else time
+
+
+def length(option: str, given: Length, has_times: bool) -> float | None:
+    """A duration in seconds. A number is rows, or else in the unit of the times."""
+    if not isinstance(given, str | datetime.timedelta | np.timedelta64):
+        return None if given is None else float(given)
+    if not has_times:
+        raise Error(f"{option} is a duration, so the rows need time=")
+    if isinstance(given, str):
+        return _core.parse_duration(given)
+    return (
+        given.total_seconds() if isinstance(given, datetime.timedelta) else float(given / _SECOND)
+    )
