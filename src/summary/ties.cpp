@@ -14,6 +14,9 @@ constexpr std::size_t voters = 24;
 /// How far from a lattice site a value may lie, in steps. It allows for sixtieths saved as
 /// decimals.
 constexpr double site_tolerance = 0.05;
+/// A column of only a few values may be codes, which lie near some lattice by chance. It has a step
+/// only if all lie on it but for floating-point error.
+constexpr double exact_tolerance = 1e-3;
 /// The share of rows that must be on the lattice. Chance puts a tenth there; asking for little more
 /// lets the coarser unit win where two are mixed.
 constexpr double least_share_on_sites = 0.15;
@@ -36,10 +39,11 @@ void keep_most_repeated(std::vector<Repeat>& repeats, std::size_t most) {
 struct Lattice {
   double anchor;
   double step;
+  double tolerance;
 
   double nearest_site(double value) const { return std::rint((value - anchor) / step); }
   bool holds(double value) const {
-    return std::abs((value - anchor) / step - nearest_site(value)) < site_tolerance;
+    return std::abs((value - anchor) / step - nearest_site(value)) < tolerance;
   }
 };
 
@@ -135,10 +139,12 @@ double find_step(std::span<const Repeat> repeats) {
   if (rows - rows_in(heaviest) < 32) heaviest = heaviest.first(1);
   const double others = rows - rows_in(heaviest);
 
+  const bool are_few = repeats.size() <= max_atoms;
   for (const double step : candidate_steps(hot, repeats)) {
-    const Lattice lattice{ranked[0].value, step};
+    const Lattice lattice{ranked[0].value, step, are_few ? exact_tolerance : site_tolerance};
     if (occupancy(lattice, hot).sites < 0.75 * real(hot.size())) continue;
     const Occupancy all = occupancy(lattice, repeats);
+    if (are_few && all.rows < rows) continue;
     const double others_on_sites = all.rows - occupancy(lattice, heaviest).rows;
     if (all.adjacent_sites >= 2 && others_on_sites >= least_share_on_sites * others) return step;
   }

@@ -158,3 +158,7 @@ def test_a_duration_needs_times_and_times_a_duration(folder, flows):
     )
     flows[["bytes"]].to_csv(folder / "bare.csv", index=False)
     assert "--time" in refusal("fit", folder / "bare.csv", "--window", "5m")
+
+
+def test_a_summary_shows_each_shape(model):
+    assert run("info", model)[0].count("█") >= 2

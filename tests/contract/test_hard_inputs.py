@@ -328,3 +328,19 @@ def test_empty_is_the_identity_of_merge(new, r, tmp_path):
     expected = large.pdf(x)
     assert (new().fit([]).merge(large).pdf(x) == expected).all()
     assert (large.merge(new().fit([])).pdf(x) == expected).all()
+
+
+@pytest.mark.shape
+@pytest.mark.parametrize("codes", [[200, 301, 404, 500], [2, 16, 17, 18, 20, 24], [22, 443, 8080]])
+def test_codes_are_not_taken_for_rounded_values(new, r, codes):
+    x = r.choice(codes, 20_000, p=r.dirichlet(np.full(len(codes), 5)))
+    exact = [np.mean(x <= code) for code in codes]
+    assert new().fit(x).cdf(codes) == approx(exact, abs=2e-3)
+
+
+def test_pairs_of_far_codes_keep_their_mass(r):
+    hosts = np.array([1e3, 2e3, 5e3, 2**48 + 1e6, 2**48 + 3e6, 2**48 + 4e6])
+    source = r.integers(0, 6, 3000)
+    rows = np.c_[hosts[source], hosts[source // 3 * 3 + r.integers(0, 3, 3000)]]
+    found = dsk.Density().fit(rows).probability(rows[0], rows[0])
+    assert found == approx(np.all(rows == rows[0], axis=1).mean(), abs=0.005)
