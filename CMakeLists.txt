@@ -3,6 +3,7 @@ project(densketch VERSION 0.1.0 LANGUAGES CXX)
 
 option(DENSKETCH_PROGRAM "Build the command-line program (needs Arrow)" ON)
 option(DENSKETCH_PYTHON "Build the Python module" ON)
+option(DENSKETCH_UNITY "Compile a folder at a time; off is quicker after a small edit" ON)
 option(DENSKETCH_TESTS "Build the tests, examples and benchmarks" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,6 +17,21 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 add_compile_options(-Wall -Wextra)
+
+# Compiles each folder of a target as one unit, which takes a third of the time. Names that are private
+# to a file must therefore differ within its folder. Kernels include themselves, so they stay apart.
+function(compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DENSKETCH_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} is_kernel REGEX "foreach_target.h")
+    if(NOT is_kernel)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
 
 # What users run, without the tests.
 add_custom_target(product)

@@ -13,6 +13,8 @@ dependencies:
   - scikit-learn=1.9.1
   - armadillo=15.6.0
   - pip:
+      - datasketches==5.2.0
       - duckdb==2.0.1
       - goodpoints==0.6.3
       - KDEpy==1.1.12
+      - river==0.28.0

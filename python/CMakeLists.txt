@@ -5,6 +5,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB bindings CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP ${bindings})
+compile_by_folder(_core)
 target_link_libraries(_core PRIVATE densketch)
 target_compile_definitions(_core PRIVATE DENSKETCH_VERSION="${PROJECT_VERSION}")
 

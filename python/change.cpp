@@ -162,7 +162,7 @@ void bind_compare(nb::module_& module) {
 
 void bind_change(nb::module_& module) {
   bind_compare(module);
-  module.def("parse_duration", parse_duration);
+
   nb::class_<SharedDetector>(module, "ChangeDetector")
       .def("__init__",
            [](SharedDetector* self, const Names& numbers, const Names& texts,

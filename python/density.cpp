@@ -14,10 +14,10 @@ namespace {
 namespace nb = nanobind;
 
 using Values = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
-using Output = nb::ndarray<double, nb::c_contig, nb::device::cpu>;
+using Results = nb::ndarray<double, nb::c_contig, nb::device::cpu>;
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
-std::span<double> span_of(const Output& out) { return {out.data(), out.size()}; }
+std::span<double> span_of(const Results& out) { return {out.data(), out.size()}; }
 
 /// Calls `allocate(rows)` for each batch's output, so that NumPy owns the results.
 void evaluate(const Density& density, Table& points, bool log, const nb::callable& allocate) {
@@ -25,14 +25,14 @@ void evaluate(const Density& density, Table& points, bool log, const nb::callabl
     double* out = nullptr;
     {
       const nb::gil_scoped_acquire locked;
-      out = nb::cast<Output>(allocate(batch.rows)).data();
+      out = nb::cast<Results>(allocate(batch.rows)).data();
     }
     log ? density.logpdf(batch, {out, batch.rows}) : density.pdf(batch, {out, batch.rows});
   });
 }
 
 template <auto Function>
-void map_column(const Density& density, std::size_t column, const Values& in, const Output& out) {
+void map_column(const Density& density, std::size_t column, const Values& in, const Results& out) {
   (density.*Function)(column, {in.data(), in.size()}, span_of(out));
 }
 
@@ -90,13 +90,13 @@ void bind_density(nb::module_& module) {
           Unlocked())
       .def(
           "on_grid",
-          [](const Density& self, const Axes& axes, const Output& out) {
+          [](const Density& self, const Axes& axes, const Results& out) {
             self.pdf(axes, span_of(out));
           },
           Unlocked())
       .def(
           "masses",
-          [](const Density& self, const Axes& edges, const Output& out) {
+          [](const Density& self, const Axes& edges, const Results& out) {
             self.masses(edges, span_of(out));
           },
           Unlocked())
@@ -114,7 +114,7 @@ void bind_density(nb::module_& module) {
       .def("highest_density_region", &Density::highest_density_region, Unlocked())
       .def(
           "sample",
-          [](const Density& self, const Output& rows, std::uint64_t seed) {
+          [](const Density& self, const Results& rows, std::uint64_t seed) {
             self.sample(span_of(rows), seed);
           },
           Unlocked())

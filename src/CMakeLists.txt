@@ -7,6 +7,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
   base/*.cpp store/*.cpp summary/*.cpp estimate/*.cpp analysis/*.cpp api/*.cpp)
 add_library(densketch STATIC ${sources})
+compile_by_folder(densketch)
 add_library(densketch::densketch ALIAS densketch)
 target_include_directories(densketch PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 target_include_directories(densketch SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})

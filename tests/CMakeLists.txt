@@ -3,6 +3,7 @@ find_package(hwy REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
 add_executable(core_tests ${sources})
+compile_by_folder(core_tests)
 target_include_directories(core_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(core_tests SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 target_compile_definitions(core_tests PRIVATE $<TARGET_PROPERTY:densketch,COMPILE_DEFINITIONS>)

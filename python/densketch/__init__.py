@@ -3,14 +3,18 @@
 from ._change import ChangeDetector, compare
 from ._core import Error, __version__
 from ._density import Density, LeftOutWarning
+from ._findings import Comparison, Event, Finding
 from ._groups import GroupedDensity, load
 from ._mixture import GaussianMixture
 from ._sampler import Sampler, subsample
 
 __all__ = [
     "ChangeDetector",
+    "Comparison",
     "Density",
     "Error",
+    "Event",
+    "Finding",
     "GaussianMixture",
     "GroupedDensity",
     "LeftOutWarning",

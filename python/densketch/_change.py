@@ -3,30 +3,17 @@
 from __future__ import annotations
 
 import copy
-import datetime
 import os
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _mixed, _options
+from . import _core, _mixed, _options, _times
 from ._core import Error
 from ._density import Density
 from ._findings import Comparison, Event, events_of, findings_of
-
-Stretch: TypeAlias = float | str | datetime.timedelta | np.timedelta64
-
-
-def _stretch(length: Stretch) -> tuple[float, bool]:
-    """The amount, and whether it is in seconds."""
-    if isinstance(length, str):
-        return _core.parse_duration(length), True
-    if isinstance(length, datetime.timedelta):
-        return length.total_seconds(), True
-    if isinstance(length, np.timedelta64):
-        return float(length / np.timedelta64(1, "s")), True
-    return float(length), False
+from ._times import Stretch
 
 
 def _excerpt(side: Any, when: str, seed: int) -> _core.Excerpt:
@@ -130,12 +117,12 @@ class ChangeDetector:
         random_state: int | None = 0,
     ) -> None:
         self._options = (
-            _stretch(window),
-            _stretch(arl),
+            _times.stretch(window),
+            _times.stretch(arl),
             min_effect,
             _options.count(max_pairs, "max_pairs"),
             flag_below or 0.0,
-            _stretch(silence or 0)[0],
+            _times.stretch(silence or 0)[0],
             _options.threads(n_jobs),
             _options.seed(random_state),
         )

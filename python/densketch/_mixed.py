@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _frames, _table
+from . import _frames, _table, _times
 from ._core import Error
 
 Text = tuple[NDArray[np.uint32], list[str]]
@@ -53,12 +53,6 @@ def _text(column: Any) -> Text:
     return np.asarray(codes, np.int64).astype(np.uint32), [str(value) for value in distinct]
 
 
-def _seconds(times: Any) -> NDArray[Any]:
-    if not _is_time(times):
-        return _table.numbers(times, "time")
-    return (np.asarray(times, "datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s")
-
-
 def _read_array(array: Any, schema: Schema | None) -> tuple[Schema, Rows]:
     array = _table.numbers(array, "X")
     if array.ndim == 1:
@@ -84,7 +78,7 @@ def _read_frame(frame: Any, schema: Schema | None, time: str | None) -> tuple[Sc
     return schema or Schema([names[j] for j in numbers], [names[j] for j in texts]), (
         [_table.numbers(columns[j], f'column "{names[j] or j}"') for j in numbers],
         [_text(columns[j]) for j in texts],
-        _seconds(columns[timed[0]]) if timed else None,
+        _times.seconds(columns[timed[0]]) if timed else None,
     )
 
 
@@ -94,7 +88,7 @@ def read(X: Any, schema: Schema | None, time: Any = None) -> Iterator[tuple[Sche
     `time` is each row's time, or the name of the column that has it.
     """
     name = time if isinstance(time, str) else None
-    given = None if time is None or name else _seconds([time] if np.ndim(time) == 0 else time)
+    given = None if time is None or name else _times.seconds([time] if np.ndim(time) == 0 else time)
     for batch in _frames.batches([X] if np.isscalar(X) else X):
         if len(batch) == 0:
             continue

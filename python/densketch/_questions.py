@@ -104,7 +104,7 @@ class Questions(abc.ABC):
         sketch = self._fitted()
         conditions = []
         for column, value in given.items():
-            [side] = intervals(value if np.ndim(value) > 0 else (value, value), [""])
+            [side] = intervals(value if hasattr(value, "__len__") else (value, value), [""])
             conditions.append(_core.Condition(index_of(column, self._names), _core.Interval(*side)))
         return self._holding(sketch.conditional(conditions))
 

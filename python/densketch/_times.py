@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from . import _core, _table
 from ._core import Error
 
-Length: TypeAlias = float | str | datetime.timedelta | np.timedelta64 | None
+Stretch: TypeAlias = float | str | datetime.timedelta | np.timedelta64
 _SECOND = np.timedelta64(1, "s")
 
 
@@ -33,14 +33,22 @@ def _in_utc(time: Any) -> Any:
     return time.astimezone(datetime.timezone.utc).replace(tzinfo=None) if is_aware else time
 
 
-def length(option: str, given: Length, has_times: bool) -> float | None:
-    """A duration in seconds. A number is rows, or else in the unit of the times."""
-    if not isinstance(given, str | datetime.timedelta | np.timedelta64):
-        return None if given is None else float(given)
-    if not has_times:
-        raise Error(f"{option} is a duration, so the rows need time=")
+def stretch(given: Stretch) -> tuple[float, bool]:
+    """The amount, and whether it is a duration, and so in seconds."""
     if isinstance(given, str):
-        return _core.parse_duration(given)
-    return (
-        given.total_seconds() if isinstance(given, datetime.timedelta) else float(given / _SECOND)
-    )
+        return _core.parse_duration(given), True
+    if isinstance(given, datetime.timedelta):
+        return given.total_seconds(), True
+    if isinstance(given, np.timedelta64):
+        return float(given / _SECOND), True
+    return float(given), False
+
+
+def length(option: str, given: Stretch | None, has_times: bool) -> float | None:
+    """A half-life or a window. A number is rows, or else in the unit of the times."""
+    if given is None:
+        return None
+    amount, is_duration = stretch(given)
+    if is_duration and not has_times:
+        raise Error(f"{option} is a duration, so the rows need time=")
+    return amount

@@ -1,23 +1,16 @@
 #include "api/change_state.h"
+#include "api/saved_column.h"
 #include "store/atomic_file.h"
 #include "store/container.h"
 
 namespace densketch {
 namespace {
 
-constexpr std::string_view declaration_tag = "WDCL";
-constexpr std::string_view state_tag = "WTCH";
-
-struct SavedColumn : ColumnSpec {
-  template <class Archive>
-  void fields(Archive& archive) {
-    archive(name, bounds.low, bounds.high, notation);
-    archive.require(notation <= Notation::address);
-  }
-};
+constexpr std::string_view watch_declaration_tag = "WDCL";
+constexpr std::string_view watch_state_tag = "WTCH";
 
 /// What the user chose.
-struct Declaration {
+struct WatchDeclaration {
   ChangeOptions options = {};
   std::vector<SavedColumn> numbers = {};
   std::vector<std::string> texts = {};
@@ -33,34 +26,33 @@ struct Declaration {
 }  // namespace
 
 std::string ChangeDetector::to_bytes() const {
-  Declaration declaration{.options = options(), .texts = schema().texts};
+  WatchDeclaration declaration{.options = options(), .texts = schema().texts};
   for (const ColumnSpec& column : schema().numbers) declaration.numbers.push_back({column});
   ContainerWriter file;
-  file.add(declaration_tag, declaration);
-  file.add(state_tag, *state_);
+  file.add(watch_declaration_tag, declaration);
+  file.add(watch_state_tag, *state_);
   return std::move(file).finish();
 }
 
 ChangeDetector ChangeDetector::from_bytes(std::string_view bytes) {
   const ContainerReader file(bytes);
-  if (!file.has(state_tag))
+  if (!file.has(watch_state_tag))
     throw Error("this is a sketch, and not the state of a watch; it can serve as a reference");
-  Declaration declaration;
-  file.read(declaration_tag, declaration);
+  WatchDeclaration declaration;
+  file.read(watch_declaration_tag, declaration);
   auto state = std::make_unique<State>(
       Schema{{declaration.numbers.begin(), declaration.numbers.end()}, declaration.texts},
       declaration.options);
-  file.read(state_tag, *state);
+  file.read(watch_state_tag, *state);
   return ChangeDetector(std::move(state));
 }
 
-bool ChangeDetector::is_in(std::string_view bytes) { return ContainerReader(bytes).has(state_tag); }
+bool ChangeDetector::is_in(std::string_view bytes) {
+  return ContainerReader(bytes).has(watch_state_tag);
+}
 
 void ChangeDetector::save(const std::filesystem::path& path) const {
-  const std::string bytes = to_bytes();
-  AtomicFile file(path);
-  file.write(bytes);
-  file.commit();
+  replace_file(path, to_bytes());
 }
 
 ChangeDetector ChangeDetector::load(const std::filesystem::path& path) {

@@ -16,7 +16,7 @@ using change::Digest;
 /// Draws from a density count for no more than the rows that a model of many columns is fitted to.
 /// There are enough of them that their own noise is slight beside that.
 constexpr double most_modelled_rows = 8192;
-constexpr std::size_t drawn_rows = 32'768;
+constexpr std::size_t digest_draws = 32'768;
 constexpr std::size_t most_pooled_rows = 32'768;
 /// Rows that were repeated to stand for their weights are a little noisier than the weights were.
 constexpr double resampling_loss = 0.8;
@@ -33,7 +33,7 @@ Digest from_weighted(const Rows& rows) {
   std::vector<std::size_t> picked;
   double due = 0.5;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    due += rows.weights[i] / heaviest / sum * real(drawn_rows);
+    due += rows.weights[i] / heaviest / sum * real(digest_draws);
     picked.resize(static_cast<std::size_t>(due), i);
   }
   Digest digest{Rows(rows.columns.size()),
@@ -67,10 +67,10 @@ void match_marginal(const Density& density, std::size_t column, std::vector<doub
 
 Digest from_density(const Sketch& sketch, const Info& info) {
   const std::size_t width = info.columns.size();
-  std::vector<double> draws(drawn_rows * width);
+  std::vector<double> draws(digest_draws * width);
   sketch.density().sample(draws, sketch.options().seed);
   const double worth = std::min(sketch.density().model().column(0).rows(), most_modelled_rows);
-  Digest digest{Rows(width), worth / real(drawn_rows), true};
+  Digest digest{Rows(width), worth / real(digest_draws), true};
   digest.sample.append(Batch::of_rows(draws, width));
   Random random(sketch.options().seed, 0);
   const double rows = real(info.rows + info.skipped_rows - info.weightless_rows);

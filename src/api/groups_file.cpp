@@ -1,4 +1,5 @@
 #include "api/groups_state.h"
+#include "densketch/change.h"
 #include "store/atomic_file.h"
 #include "store/container.h"
 
@@ -81,6 +82,7 @@ void Groups::save(const std::filesystem::path& path) const { replace_file(path, 
 std::variant<Sketch, Groups> load(const std::filesystem::path& path) {
   try {
     const std::string bytes = read_container(path);
+    if (ChangeDetector::is_in(bytes)) throw Error("this is the state of a watch, and not a sketch");
     if (ContainerReader(bytes).has(groups_tag)) return Groups::from_bytes(bytes);
     return Sketch::from_bytes(bytes);
   } catch (const Error& error) {

@@ -14,19 +14,19 @@ namespace {
 
 constexpr double seconds_a_day = 86'400;
 
-struct Unit {
+struct TimeUnit {
   std::string_view name;
   double seconds;
 };
 
-constexpr std::array<Unit, 8> units = {{{"w", 7 * seconds_a_day},
-                                        {"d", seconds_a_day},
-                                        {"h", 3600},
-                                        {"m", 60},
-                                        {"min", 60},
-                                        {"s", 1},
-                                        {"ms", 1e-3},
-                                        {"us", 1e-6}}};
+constexpr std::array<TimeUnit, 8> units = {{{"w", 7 * seconds_a_day},
+                                            {"d", seconds_a_day},
+                                            {"h", 3600},
+                                            {"m", 60},
+                                            {"min", 60},
+                                            {"s", 1},
+                                            {"ms", 1e-3},
+                                            {"us", 1e-6}}};
 
 std::string digits_of(double value, auto... format) {
   std::array<char, 32> text{};
@@ -108,7 +108,7 @@ std::optional<double> read_duration(std::string_view text) {
   double count = 0;
   std::string_view name(std::from_chars(text.begin(), text.end(), count).ptr, text.end());
   if (name.starts_with(' ')) name.remove_prefix(1);
-  const auto* unit = std::ranges::find(units, name, &Unit::name);
+  const auto* unit = std::ranges::find(units, name, &TimeUnit::name);
   const double seconds = unit == units.end() ? 0 : count * unit->seconds;
   return seconds > 0 && std::isfinite(seconds) ? std::optional(seconds) : std::nullopt;
 }
@@ -121,7 +121,7 @@ double parse_duration(std::string_view text) {
 std::string spell_duration(double seconds) {
   if (seconds == 0) return "0s";
   const auto* unit = std::find_if(units.begin() + 1, units.end() - 1,
-                                  [&](const Unit& one) { return one.seconds <= seconds; });
+                                  [&](const TimeUnit& one) { return one.seconds <= seconds; });
   return digits_of(seconds / unit->seconds, std::chars_format::general, 4).append(unit->name);
 }
 

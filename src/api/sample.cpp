@@ -17,7 +17,8 @@ namespace densketch {
 namespace {
 
 /// In the order of `SampleMethod`.
-constexpr std::array<std::string_view, 4> method_names = {"balanced", "coreset", "uniform", "emr"};
+constexpr std::array<std::string_view, 4> sampling_names = {"balanced", "coreset", "uniform",
+                                                            "emr"};
 constexpr std::string_view sampler_tag = "SMPL";
 
 /// Small samples get the larger factor, since their pools cost little.
@@ -100,7 +101,7 @@ std::vector<Choice> choose_among(Rows pool, std::size_t size, std::span<const st
 }  // namespace
 
 SampleMethod parse_sample_method(std::string_view name) {
-  return static_cast<SampleMethod>(index_of("method", name, method_names));
+  return static_cast<SampleMethod>(index_of("method", name, sampling_names));
 }
 
 struct Sampler::State {

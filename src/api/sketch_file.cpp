@@ -1,4 +1,5 @@
 #include "analysis/anomaly/model.h"
+#include "api/saved_column.h"
 #include "api/state.h"
 #include "base/threads.h"
 #include "store/atomic_file.h"
@@ -12,14 +13,6 @@ constexpr std::string_view tally_tag = "TALY";
 constexpr std::string_view history_tag = "HIST";
 constexpr std::string_view model_tag = "MODL";
 constexpr std::string_view anomaly_tag = "ANOM";
-
-struct SavedColumn : ColumnSpec {
-  template <class Archive>
-  void fields(Archive& archive) {
-    archive(name, bounds.low, bounds.high, step, notation);
-    archive.require(notation <= Notation::address);
-  }
-};
 
 /// What the user chose.
 struct Declaration {

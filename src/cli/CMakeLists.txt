@@ -10,6 +10,7 @@ execute_process(
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../report/*.cpp)
 add_executable(densketch_program ${sources})
+compile_by_folder(densketch_program)
 set_target_properties(densketch_program PROPERTIES OUTPUT_NAME densketch)
 target_compile_definitions(densketch_program PRIVATE DENSKETCH_VERSION="${PROJECT_VERSION}")
 target_include_directories(densketch_program SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})

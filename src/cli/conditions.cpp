@@ -12,7 +12,7 @@ namespace {
 using input::in_quotes;
 using input::trimmed;
 
-std::vector<std::string> names_of(std::span<const ColumnSpec> columns) {
+std::vector<std::string> column_names_of(std::span<const ColumnSpec> columns) {
   std::vector<std::string> names;
   for (const input::Field& field : fields_of(columns)) names.push_back(field.name);
   return names;
@@ -20,7 +20,7 @@ std::vector<std::string> names_of(std::span<const ColumnSpec> columns) {
 
 std::optional<std::size_t> find_column(std::string_view text, std::span<const ColumnSpec> columns) {
   if (text.empty() && columns.size() == 1) return 0;
-  const std::vector<std::size_t> matches = input::find_name(text, names_of(columns));
+  const std::vector<std::size_t> matches = input::find_name(text, column_names_of(columns));
   return matches.size() == 1 ? std::optional(matches[0]) : std::nullopt;
 }
 
@@ -67,7 +67,7 @@ std::string turned(std::string_view sign) {
 
 void add_clause(std::string_view text, std::span<const ColumnSpec> columns,
                 std::vector<Condition>& all) {
-  const auto [terms, signs] = Clause(text, names_of(columns));
+  const auto [terms, signs] = Clause(text, column_names_of(columns));
   if (signs.empty() || signs.size() > 2 || terms[0].ends_with('!')) {
     throw Error(in_quotes(text) +
                 " is not a comparison such as price<100, 10<=price<20 or port=443");
@@ -89,7 +89,7 @@ std::size_t parse_column(std::string_view text, std::span<const ColumnSpec> colu
   const std::size_t position = input::parsed<std::size_t>(text).value_or(0);
   if (position >= 1 && position <= columns.size()) return position - 1;
   throw Error("the sketch has no column " + in_quotes(text) + "; " +
-              input::suggestion(text, names_of(columns)));
+              input::suggestion(text, column_names_of(columns)));
 }
 
 std::vector<Condition> parse_conditions(std::string_view text,

@@ -9,13 +9,13 @@
 namespace densketch::cli {
 namespace {
 
-struct Settings {
+struct ConvertSettings {
   std::vector<std::string> inputs;
   input::Request request{.purpose = input::Purpose::copy};
   Destination destination;
 };
 
-void convert(const Settings& settings) {
+void convert(const ConvertSettings& settings) {
   refuse_overwriting(settings.destination.path, settings.inputs);
   input::Table table(settings.inputs, settings.request);
   TableOutput output(settings.destination, table.columns());
@@ -28,7 +28,7 @@ void convert(const Settings& settings) {
 }  // namespace
 
 Command convert_command() {
-  const auto settings = std::make_shared<Settings>();
+  const auto settings = std::make_shared<ConvertSettings>();
   return {.name = "convert",
           .summary = "Write a table as densketch reads it",
           .examples =

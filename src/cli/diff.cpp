@@ -16,12 +16,12 @@ namespace {
 
 constexpr int found_a_change = 1;
 
-struct Settings : DiffSettings {
+struct DiffCommand : DiffSettings {
   bool json = false;
   ReportOutput report;
 };
 
-void write_report(const Settings& settings, const Diff& diff) {
+void write_report(const DiffCommand& settings, const Diff& diff) {
   const Comparison& comparison = diff.comparison;
   report::Scene scene = report::scene_of(comparison, diff.sketches);
   scene.style = settings.report.style;
@@ -32,7 +32,7 @@ void write_report(const Settings& settings, const Diff& diff) {
                         scene);
 }
 
-void diff(const Settings& settings) {
+void diff(const DiffCommand& settings) {
   if (settings.report.path) refuse_overwriting(*settings.report.path, settings.paths);
   const Diff diff = diff_of(settings, settings.report.path ? report::rows_for_a_scene : 0);
   if (settings.report.path != "-") {
@@ -50,7 +50,7 @@ Option side_argument(std::string name, std::string help, std::string& path) {
           .required = true};
 }
 
-std::vector<Option> options_of(Settings& settings) {
+std::vector<Option> diff_options(DiffCommand& settings) {
   return settings.scrutiny.with(
       {side_argument("BEFORE", "A table or a .dsk file; - is standard input", settings.paths[0]),
        side_argument("AFTER", "The same", settings.paths[1]),
@@ -67,13 +67,13 @@ std::vector<Option> options_of(Settings& settings) {
 }  // namespace
 
 Command diff_command() {
-  const auto settings = std::make_shared<Settings>();
+  const auto settings = std::make_shared<DiffCommand>();
   return {.name = "diff",
           .summary = "Say whether two tables or sketches differ, and where; exit with 1 if they do",
           .examples =
               "  densketch diff monday.csv tuesday.csv -o report.html\n"
               "  densketch diff monday.dsk tuesday.dsk -c latency_ms --json",
-          .options = options_of(*settings),
+          .options = diff_options(*settings),
           .run = [settings] { diff(*settings); }};
 }
 

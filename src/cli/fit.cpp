@@ -16,7 +16,7 @@ namespace {
 
 using input::counted;
 
-struct Settings {
+struct FitSettings {
   std::vector<std::string> inputs;
   input::Request request;
   std::vector<std::string> bounds;
@@ -26,7 +26,7 @@ struct Settings {
   ModelOutput output;
 };
 
-std::vector<ColumnSpec> column_specs(const input::Table& table, const Settings& settings) {
+std::vector<ColumnSpec> column_specs(const input::Table& table, const FitSettings& settings) {
   std::vector<std::string> names;
   std::vector<ColumnSpec> specs = specs_of(table);
   for (const input::Field& column : table.columns()) names.push_back(column.name);
@@ -81,7 +81,7 @@ void tell_omissions(const Info& info) {
 /// Gives each batch to `learn`, and then tells what was left out of the sketch that `whole`
 /// returns.
 template <class Learn, class Whole>
-void read_all(input::Table& table, const Settings& settings, Learn learn, Whole whole) {
+void read_all(input::Table& table, const FitSettings& settings, Learn learn, Whole whole) {
   Progress progress;
   table.read([&](const input::Rows& rows, std::optional<double> share) {
     learn(rows);
@@ -94,7 +94,7 @@ void read_all(input::Table& table, const Settings& settings, Learn learn, Whole 
   tell_omissions(sketch.quick_info());
 }
 
-void fit(Settings settings) {
+void fit(FitSettings settings) {
   if (settings.output.path) refuse_overwriting(*settings.output.path, settings.inputs);
   input::Request& request = settings.request;
   Forgetting& forgetting = settings.options.forgetting;
@@ -134,7 +134,7 @@ Option length_option(std::string names, std::string help, Forgetting& forgetting
           }};
 }
 
-std::vector<Option> options_of(Settings& settings) {
+std::vector<Option> fit_options(FitSettings& settings) {
   Options& options = settings.options;
   return with_input_options(
       {inputs_argument(settings.inputs),
@@ -174,7 +174,7 @@ std::vector<Option> options_of(Settings& settings) {
 }  // namespace
 
 Command fit_command() {
-  const auto settings = std::make_shared<Settings>();
+  const auto settings = std::make_shared<FitSettings>();
   return {.name = "fit",
           .summary = "Sketch the distribution of a table's numeric columns, in one pass",
           .examples =
@@ -182,7 +182,7 @@ Command fit_command() {
               "  densketch fit logs/*.parquet -c latency --bounds 0: -o latency.dsk\n"
               "  densketch fit requests.csv -c latency --by host --half-life 1h -o hosts.dsk\n"
               "  densketch simulate claw -n 1e6 | densketch fit -",
-          .options = options_of(*settings),
+          .options = fit_options(*settings),
           .run = [settings] { fit(*settings); }};
 }
 

@@ -11,7 +11,7 @@ namespace {
 /// Each batch first goes through the whole of a joint density, so it must not be small.
 constexpr std::size_t batch_values = 1 << 21;
 
-struct Settings {
+struct GenerateSettings {
   std::string model;
   std::uint64_t rows = 0;
   std::uint64_t seed = 0;
@@ -19,7 +19,7 @@ struct Settings {
   Destination destination;
 };
 
-void generate(const Settings& settings) {
+void generate(const GenerateSettings& settings) {
   refuse_overwriting(settings.destination.path, {&settings.model, 1});
   const Density density = settings.scope.narrowed(named_density(load_model(settings.model)));
   const std::size_t width = density.columns();
@@ -44,7 +44,7 @@ void generate(const Settings& settings) {
 }  // namespace
 
 Command generate_command() {
-  const auto settings = std::make_shared<Settings>();
+  const auto settings = std::make_shared<GenerateSettings>();
   const auto set_rows = [&rows = settings->rows](const std::string& text) {
     rows = parse_count(text);
   };

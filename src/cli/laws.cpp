@@ -5,13 +5,13 @@
 namespace densketch::cli {
 namespace {
 
-using Row = std::span<double>;
+using Draw = std::span<double>;
 
-void normal(Dice& dice, Row row) {
+void normal(Dice& dice, Draw row) {
   for (double& x : row) x = dice.normal();
 }
 
-void laplace(Dice& dice, Row row) {
+void laplace(Dice& dice, Draw row) {
   for (double& x : row) {
     x = dice.exponential();
     if (dice.uniform() < 0.5) x = -x;
@@ -19,7 +19,7 @@ void laplace(Dice& dice, Row row) {
 }
 
 /// Equation 15 of Caudle et al. in two columns, with its alternating signs continued in more.
-void paper_mixture(Dice& dice, Row row) {
+void paper_mixture(Dice& dice, Draw row) {
   const bool is_minor = dice.uniform() < 0.3;
   double mean = is_minor ? -1 : 1.5;
   for (double& x : row) {
@@ -29,12 +29,12 @@ void paper_mixture(Dice& dice, Row row) {
 }
 
 /// Marron and Wand's tenth density: a bell with five narrow peaks on it.
-void claw(Dice& dice, Row row) {
+void claw(Dice& dice, Draw row) {
   const double peak = std::floor(10 * dice.uniform());
   row[0] = peak < 5 ? peak / 2 - 1 + 0.1 * dice.normal() : dice.normal();
 }
 
-void correlated(Dice& dice, Row row) {
+void correlated(Dice& dice, Draw row) {
   constexpr double correlation = 0.95;
   normal(dice, row);
   row[1] = correlation * row[0] + std::sqrt(1 - correlation * correlation) * row[1];
@@ -42,7 +42,7 @@ void correlated(Dice& dice, Row row) {
 
 /// Web requests. Sizes are log-normal; a cache answers most quickly, and the rest wait for a
 /// server with a Pareto tail.
-void requests(Dice& dice, Row row) {
+void requests(Dice& dice, Draw row) {
   const double bytes = std::ceil(std::exp(8.5 + 1.4 * dice.normal()));
   const bool is_cached = dice.uniform() < 0.6;
   double wait = (is_cached ? 8 : 35) * std::exp(0.25 * dice.normal());
@@ -56,7 +56,7 @@ void requests(Dice& dice, Row row) {
 std::vector<Law> known_laws() {
   std::vector<Law> laws = {
       {"claw", {"x"}, claw},
-      {"lognormal", {"x"}, [](Dice& dice, Row row) { row[0] = std::exp(dice.normal()); }},
+      {"lognormal", {"x"}, [](Dice& dice, Draw row) { row[0] = std::exp(dice.normal()); }},
       {"correlated2", {"x", "y"}, correlated},
       {"requests", {"latency_ms", "bytes"}, requests}};
   for (Law family : {Law{"normal", {"x"}, normal}, Law{"laplace", {"x"}, laplace},

@@ -8,12 +8,12 @@
 namespace densketch::cli {
 namespace {
 
-struct Settings {
+struct MergeSettings {
   std::vector<std::string> models;
   ModelOutput output;
 };
 
-void merge(const Settings& settings) {
+void merge(const MergeSettings& settings) {
   const std::string& first = settings.models.front();
   Held merged = load_held(first);
   const Sketch* sketch = std::get_if<Sketch>(&merged);
@@ -35,7 +35,7 @@ void merge(const Settings& settings) {
 }  // namespace
 
 Command merge_command() {
-  const auto settings = std::make_shared<Settings>();
+  const auto settings = std::make_shared<MergeSettings>();
   Option models = list("MODEL", "", ".dsk files with the same columns", settings->models);
   models.required = true;
   return {.name = "merge",

@@ -15,7 +15,7 @@ namespace {
 /// A grid is evaluated and written in slabs of about this many points, to bound memory.
 constexpr std::size_t slab_points = std::size_t{1} << 16;
 
-struct Settings {
+struct PdfSettings {
   std::string model;
   std::vector<std::string> inputs;
   input::Request request{.purpose = input::Purpose::answer};
@@ -26,13 +26,13 @@ struct Settings {
 };
 
 /// The model's columns and then the result.
-std::vector<input::Field> output_fields(const Sketch& sketch, const Settings& settings) {
+std::vector<input::Field> output_fields(const Sketch& sketch, const PdfSettings& settings) {
   std::vector<ColumnSpec> columns = sketch.columns();
   columns.push_back({unused_name(settings.log ? "logpdf" : "pdf", column_names(sketch))});
   return fields_of(columns);
 }
 
-void write_points(const Sketch& sketch, const Density& density, const Settings& settings) {
+void write_points(const Sketch& sketch, const Density& density, const PdfSettings& settings) {
   ModelTable table(sketch, settings.inputs, settings.request);
   std::vector<input::Field> fields = table.fields();
   fields.push_back(output_fields(sketch, settings).back());
@@ -63,7 +63,7 @@ void fill_coordinates(const Axes& axes, std::vector<std::vector<double>>& coordi
 }
 
 void write_grid(const Sketch& sketch, const Density& density, std::size_t points,
-                const Settings& settings) {
+                const PdfSettings& settings) {
   std::vector<Interval> box(density.columns());
   for (const std::string& text : settings.ranges) {
     const auto [column, value] = parse_assignment(text, column_names(sketch));
@@ -91,7 +91,7 @@ void write_grid(const Sketch& sketch, const Density& density, std::size_t points
   output.finish();
 }
 
-void pdf(const Settings& settings) {
+void pdf(const PdfSettings& settings) {
   if (settings.inputs.empty() != settings.grid.has_value()) {
     throw Error("pdf takes either a table of points or --grid N");
   }
@@ -107,7 +107,7 @@ void pdf(const Settings& settings) {
                 : write_points(sketch, density, settings);
 }
 
-std::vector<Option> options_of(Settings& settings) {
+std::vector<Option> pdf_options(PdfSettings& settings) {
   return with_input_options(
       {model_argument(settings.model),
        list("INPUT", "", "Tables of points, with the model's columns; - is standard input",
@@ -125,13 +125,13 @@ std::vector<Option> options_of(Settings& settings) {
 }  // namespace
 
 Command pdf_command() {
-  const auto settings = std::make_shared<Settings>();
+  const auto settings = std::make_shared<PdfSettings>();
   return {.name = "pdf",
           .summary = "Evaluate a sketch's density, at given points or on a grid",
           .examples =
               "  densketch pdf diamonds.dsk --grid 256 --range carat=0:3 -o grid.csv\n"
               "  densketch pdf diamonds.dsk new_stones.csv --log",
-          .options = options_of(*settings),
+          .options = pdf_options(*settings),
           .run = [settings] { pdf(*settings); }};
 }
 

@@ -15,14 +15,14 @@
 namespace densketch::cli {
 namespace {
 
-struct Settings {
+struct PlotSettings {
   std::string model;
   std::vector<std::string> columns;
   std::optional<std::size_t> width;
   ReportOutput report;
 };
 
-std::vector<std::size_t> chosen_columns(const Settings& settings,
+std::vector<std::size_t> chosen_columns(const PlotSettings& settings,
                                         std::span<const std::string> names) {
   std::vector<std::size_t> chosen;
   for (const std::string& list : settings.columns) {
@@ -44,7 +44,7 @@ std::vector<std::size_t> chosen_columns(const Settings& settings,
   return chosen;
 }
 
-void plot(const Settings& settings) {
+void plot(const PlotSettings& settings) {
   if (settings.report.path) refuse_overwriting(*settings.report.path, {&settings.model, 1});
   const Sketch sketch = load_model(settings.model);
   const std::vector<std::string> names = column_names(sketch);
@@ -69,7 +69,7 @@ void plot(const Settings& settings) {
 }  // namespace
 
 Command plot_command() {
-  const auto settings = std::make_shared<Settings>();
+  const auto settings = std::make_shared<PlotSettings>();
   return {
       .name = "plot",
       .summary = "Draw a sketch's density, in the terminal or as a web page",

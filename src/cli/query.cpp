@@ -14,7 +14,7 @@ namespace {
 
 using input::Value;
 
-struct Settings {
+struct QuerySettings {
   std::string model;
   std::vector<double> quantiles;
   std::vector<std::string> probabilities;
@@ -98,7 +98,7 @@ void add_region(const Density& density, double mass, Answers& answers) {
   }
 }
 
-void answer(const Settings& settings, const Sketch& sketch, Answers& answers) {
+void answer(const QuerySettings& settings, const Sketch& sketch, Answers& answers) {
   const Density whole = named_density(sketch);
   for (const std::string& text : settings.probabilities) {
     answers.add("probability", "", text, settings.scope.probability(text, whole));
@@ -120,7 +120,7 @@ void answer(const Settings& settings, const Sketch& sketch, Answers& answers) {
 }
 
 /// A group that cannot answer, for want of values or of such rows, does not stop the others.
-Answers answer_each(const Settings& settings, const Groups& groups) {
+Answers answer_each(const QuerySettings& settings, const Groups& groups) {
   Answers answers(groups.by());
   std::vector<std::string> refusals;
   const auto all = sketches_of(groups);
@@ -139,7 +139,7 @@ Answers answer_each(const Settings& settings, const Groups& groups) {
   return answers;
 }
 
-void query(Settings settings) {
+void query(QuerySettings settings) {
   refuse_overwriting(settings.destination.path, {&settings.model, 1});
   if (settings.probabilities.empty() && !settings.asks_of_columns()) {
     settings.quantiles = {0.01, 0.25, 0.5, 0.75, 0.99};
@@ -175,7 +175,7 @@ Option shares_option(std::string names, std::string help, std::vector<double>& s
 }  // namespace
 
 Command query_command() {
-  const auto settings = std::make_shared<Settings>();
+  const auto settings = std::make_shared<QuerySettings>();
   return {
       .name = "query",
       .summary = "Ask a sketch for quantiles, probabilities, moments, modes and regions",

@@ -15,7 +15,7 @@
 namespace densketch::cli {
 namespace {
 
-struct Settings {
+struct SampleSettings {
   std::vector<std::string> inputs;
   input::Request request{.purpose = input::Purpose::sample};
   SampleOptions options;
@@ -23,7 +23,7 @@ struct Settings {
   Destination destination;
 };
 
-void check_options(const Settings& settings) {
+void check_options(const SampleSettings& settings) {
   if (settings.options.method == SampleMethod::emr) return;
   if (settings.components) throw Error("--components needs --method emr");
   if (settings.options.mixtures > 0) throw Error("--mixtures needs --method emr");
@@ -63,7 +63,7 @@ void add_components(input::WholeTable& table, const Sample& sample) {
   }
 }
 
-void sample(const Settings& settings) {
+void sample(const SampleSettings& settings) {
   check_options(settings);
   refuse_overwriting(settings.destination.path, settings.inputs);
   Sampler sampler(settings.options);
@@ -87,7 +87,7 @@ void sample(const Settings& settings) {
   }
 }
 
-std::vector<Option> options_of(Settings& settings) {
+std::vector<Option> sample_options(SampleSettings& settings) {
   SampleOptions& options = settings.options;
   return with_input_options(
       {inputs_argument(settings.inputs),
@@ -116,14 +116,14 @@ std::vector<Option> options_of(Settings& settings) {
 }  // namespace
 
 Command sample_command() {
-  const auto settings = std::make_shared<Settings>();
+  const auto settings = std::make_shared<SampleSettings>();
   return {.name = "sample",
           .summary = "Choose real rows that stand in for a table, in one pass",
           .examples =
               "  densketch sample trips.csv -n 1000 -o few.csv\n"
               "  densketch sample logs/*.parquet -n 5000 -c latency,bytes --label status\n"
               "  densketch simulate requests -n 1e6 | densketch sample - -n 100 --method coreset",
-          .options = options_of(*settings),
+          .options = sample_options(*settings),
           .run = [settings] { sample(*settings); }};
 }
 

@@ -18,7 +18,7 @@
 namespace densketch::cli {
 namespace {
 
-struct Settings {
+struct ScoreSettings {
   std::string model;
   std::vector<std::string> inputs;
   input::Request request{.purpose = input::Purpose::answer};
@@ -58,7 +58,7 @@ std::vector<std::vector<double>> verdicts(const Scorer& scorer, const Batch& row
 }
 
 void write_all(const Sketch& sketch, const Scorer& scorer, ModelTable& table,
-               const Settings& settings) {
+               const ScoreSettings& settings) {
   const std::vector<std::string> names = column_names(sketch);
   std::vector<input::Field> fields = table.fields();
   std::ranges::move(verdict_fields(names, settings.shares, names), std::back_inserter(fields));
@@ -130,7 +130,7 @@ input::WholeColumn whole_column(const input::Field& field, const std::vector<dou
 }
 
 void write_top(const Sketch& sketch, const Scorer& scorer, ModelTable& table, std::size_t count,
-               const Settings& settings) {
+               const ScoreSettings& settings) {
   ByteOutput output(settings.destination);
   Strangest strangest(count);
   {
@@ -162,7 +162,7 @@ void write_top(const Sketch& sketch, const Scorer& scorer, ModelTable& table, st
   output.finish();
 }
 
-void score(const Settings& settings) {
+void score(const ScoreSettings& settings) {
   refuse_overwriting(settings.destination.path, settings.inputs);
   refuse_overwriting(settings.destination.path, {&settings.model, 1});
   const Sketch sketch = load_model(settings.model);
@@ -173,7 +173,7 @@ void score(const Settings& settings) {
   tell_each(table.notes());
 }
 
-std::vector<Option> options_of(Settings& settings) {
+std::vector<Option> score_options(ScoreSettings& settings) {
   return with_input_options(
       {model_argument(settings.model),
        inputs_argument(settings.inputs),
@@ -191,13 +191,13 @@ std::vector<Option> options_of(Settings& settings) {
 }  // namespace
 
 Command score_command() {
-  const auto settings = std::make_shared<Settings>();
+  const auto settings = std::make_shared<ScoreSettings>();
   return {.name = "score",
           .summary = "Say how strange each row is, and which column is to blame",
           .examples =
               "  densketch score diamonds.dsk diamonds.csv --top 10\n"
               "  densketch score last_week.dsk today/*.parquet -o scores.parquet",
-          .options = options_of(*settings),
+          .options = score_options(*settings),
           .run = [settings] { score(*settings); }};
 }
 

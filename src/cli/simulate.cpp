@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::uint64_t batch_rows = 32'768;
 
-struct Settings {
+struct SimulateSettings {
   std::string name;
   std::uint64_t rows = 0;
   std::uint64_t seed = 0;
@@ -32,7 +32,7 @@ std::string names_of_laws() {
   return fmt::format("{}, and the captures traffic and scan", fmt::join(names, ", "));
 }
 
-void simulate_capture(const Settings& settings, bool has_scan) {
+void simulate_capture(const SimulateSettings& settings, bool has_scan) {
   const Destination& destination = settings.destination;
   const std::string extension = destination.extension();
   if ((!extension.empty() && extension != ".pcap") ||
@@ -46,7 +46,7 @@ void simulate_capture(const Settings& settings, bool has_scan) {
   if (!secret.empty()) tell(secret);
 }
 
-void simulate(const Settings& settings) {
+void simulate(const SimulateSettings& settings) {
   const std::string name = input::lowercase(settings.name);
   if (name == "traffic" || name == "scan") return simulate_capture(settings, name == "scan");
   const std::vector<Law> laws = known_laws();
@@ -73,7 +73,7 @@ void simulate(const Settings& settings) {
   output.finish();
 }
 
-std::vector<Option> options_of(Settings& settings) {
+std::vector<Option> simulate_options(SimulateSettings& settings) {
   return {{.names = "NAME",
            .value = "",
            .help = "One of " + names_of_laws(),
@@ -92,14 +92,14 @@ std::vector<Option> options_of(Settings& settings) {
 }  // namespace
 
 Command simulate_command() {
-  const auto settings = std::make_shared<Settings>();
+  const auto settings = std::make_shared<SimulateSettings>();
   return {.name = "simulate",
           .summary = "Draw rows from a known distribution, to try things on",
           .examples =
               "  densketch simulate claw -n 5\n"
               "  densketch simulate requests -n 1e7 --seed 1 -o requests.parquet\n"
               "  densketch simulate scan -n 200000 -o scan.pcap",
-          .options = options_of(*settings),
+          .options = simulate_options(*settings),
           .run = [settings] { simulate(*settings); }};
 }
 

@@ -13,12 +13,12 @@
 namespace densketch::cli {
 namespace {
 
-struct Settings : WatchSettings {
+struct WatchCommand : WatchSettings {
   bool serves = false;
   report::Endpoint endpoint;
 };
 
-void watch(const Settings& settings) {
+void watch(const WatchCommand& settings) {
   if (!settings.serves) {
     if (!settings.endpoint.names.empty()) throw Error("--allow-host goes with --serve");
     Watcher(settings).run();
@@ -46,7 +46,7 @@ Option stretch_option(std::string name, std::string value, std::string help,
           }};
 }
 
-std::vector<Option> options_of(Settings& settings) {
+std::vector<Option> watch_options(WatchCommand& settings) {
   return settings.scrutiny.with(
       {inputs_argument(settings.inputs),
        stretch_option("--window", "ROWS|DURATION",
@@ -80,7 +80,7 @@ std::vector<Option> options_of(Settings& settings) {
 }  // namespace
 
 Command watch_command() {
-  const auto settings = std::make_shared<Settings>();
+  const auto settings = std::make_shared<WatchCommand>();
   return {.name = "watch",
           .summary = "Report each change in a stream's distribution, with its cause",
           .examples =
@@ -88,7 +88,7 @@ Command watch_command() {
               "  tail -F -n +1 requests.csv | densketch watch - --window 1m --arl 30d --state "
               "requests.state\n"
               "  tcpdump -U -w - | densketch watch - --window 10s --serve 8080",
-          .options = options_of(*settings),
+          .options = watch_options(*settings),
           .run = [settings] { watch(*settings); }};
 }
 

@@ -11,18 +11,18 @@ namespace {
 constexpr std::size_t trial_rows = 5120;
 constexpr std::size_t trial_components = 8;
 /// With fewer rows nothing can be told apart, and the copula needs the fewest.
-constexpr std::size_t least_rows = 100;
-/// A plain mixture follows neither walls nor point masses, so it must win by this many standard
-/// errors, and by this many nats.
-constexpr double mixture_errors = 2;
-constexpr double mixture_handicap = 0.02;
+constexpr std::size_t least_rows_to_choose = 100;
+/// The candidates come in order of how much they can follow: a plain mixture has neither walls nor
+/// point masses. A later one must win by this many nats, and by this many standard errors more.
+constexpr double handicap = 0.02;
+constexpr double handicap_errors = 2;
 
 }  // namespace
 
 Method choose_method(const Synopsis& synopsis, std::span<const ColumnSpec> columns,
                      std::uint64_t seed) {
   const Pool sample = synopsis.summary->pool().leading(trial_rows);
-  if (sample.rows().size() < least_rows) return Method::copula;
+  if (sample.rows().size() < least_rows_to_choose) return Method::copula;
   const Summary rest = synopsis.summary->without(Split(sample.rows()).held_out, synopsis.tally);
   const FittedBases fitted(rest, synopsis.tally, columns);
   const Bases bases = *fitted.bases;
@@ -31,7 +31,7 @@ Method choose_method(const Synopsis& synopsis, std::span<const ColumnSpec> colum
   const Rows held_out = rows_for_mixture(split.held_out, rest, bases, ~seed);
 
   std::vector<Method> methods = {Method::copula};
-  if (rest.joint() != nullptr) methods.push_back(Method::wavelet);
+  if (rest.joint() != nullptr) methods.insert(methods.begin(), Method::wavelet);
   const auto is_bounded = [](const ColumnSpec& column) { return column.bounds != Interval(); };
   if (std::ranges::none_of(columns, is_bounded)) methods.push_back(Method::mixture);
   std::vector logs(methods.size(), std::vector<double>(held_out.size()));
@@ -49,8 +49,7 @@ Method choose_method(const Synopsis& synopsis, std::span<const ColumnSpec> colum
   std::size_t best = 0;
   for (std::size_t i = 1; i < methods.size(); ++i) {
     const Gain gain(logs[i], logs[best], held_out.weights);
-    const bool is_mixture = methods[i] == Method::mixture;
-    if (gain.mean > (is_mixture ? mixture_handicap + mixture_errors * gain.error : 0)) best = i;
+    if (gain.mean > handicap + handicap_errors * gain.error) best = i;
   }
   return methods[best];
 }

@@ -54,7 +54,7 @@ Interval box_round(double value, double width, double step, Interval bounds, Int
 }
 
 double rescale(double x, Interval from, Interval to) {
-  return to.low + (x - from.low) / from.width() * to.width();
+  return from.width() > 0 ? to.low + (x - from.low) / from.width() * to.width() : to.low;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@ find_library(PCAP_LIBRARY pcap REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(densketch_input STATIC ${sources})
+compile_by_folder(densketch_input)
 target_include_directories(densketch_input PUBLIC ..)
 target_include_directories(densketch_input SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 # Position-independent code is otherwise kept from inlining its own functions.

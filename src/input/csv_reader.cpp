@@ -71,7 +71,7 @@ WholeTable whole_cells(const Dialect& dialect, const std::vector<std::string>& n
 }
 
 /// The whole lines at the head of a feed.
-std::string_view lines_of(std::string_view head) {
+std::string_view whole_lines_of(std::string_view head) {
   head.remove_prefix(start_of_text(head));
   return head.substr(0, whole_lines(settled_part(head)));
 }
@@ -80,9 +80,11 @@ class CsvReader final : public Reader {
  public:
   CsvReader(Source& source, const Request& request)
       : source_(source), keep_empty_rows_(request.purpose == Purpose::answer) {
-    source.extend_head_until([](std::string_view head) { return shows_layout(lines_of(head)); });
+    source.extend_head_until(
+        [](std::string_view head) { return shows_layout(whole_lines_of(head)); });
     const std::string_view head = source.head();
-    std::string_view rest = source.is_dry() ? lines_of(head) : head.substr(start_of_text(head));
+    std::string_view rest =
+        source.is_dry() ? whole_lines_of(head) : head.substr(start_of_text(head));
     CsvLayout found = find_csv_layout(rest, request.header);
     dialect_ = found.dialect;
     layout_ = std::move(found.layout);

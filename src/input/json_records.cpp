@@ -32,15 +32,15 @@ std::vector<RawColumn> members_of(const Records& records, std::vector<std::strin
   return columns;
 }
 
-Chunk decode(const std::vector<std::string>& keys, const Records& records,
-             const std::vector<Field>& fields) {
+Chunk decode_records(const std::vector<std::string>& keys, const Records& records,
+                     const std::vector<Field>& fields) {
   std::vector<std::string> wanted;
   wanted.reserve(fields.size());
   for (const Field& field : fields) wanted.push_back(keys[field.position]);
   return {.rows = size_of(records), .columns = members_of(records, wanted, /*add_keys=*/false)};
 }
 
-WholeTable whole(std::vector<std::string> keys, const Records& records) {
+WholeTable whole_records(std::vector<std::string> keys, const Records& records) {
   const std::vector<RawColumn> members = members_of(records, keys, /*add_keys=*/true);
   WholeTable table;
   for (std::size_t i = 0; i < keys.size(); ++i) {
@@ -53,7 +53,7 @@ WholeTable whole(std::vector<std::string> keys, const Records& records) {
 }  // namespace
 
 Unpacker json_unpacker(const std::vector<std::string>& keys) {
-  return {std::bind_front(decode, keys), std::bind_front(whole, keys)};
+  return {std::bind_front(decode_records, keys), std::bind_front(whole_records, keys)};
 }
 
 }  // namespace densketch::input

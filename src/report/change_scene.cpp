@@ -60,9 +60,9 @@ Density fitted(const Windows& windows, const Schema& schema, std::span<const std
 }
 
 /// `sketches` has one for each side, and those that are set stand in for that side's rows.
-Scene scene_of(const Schema& schema, std::span<const Windows> sides,
-               std::span<const std::optional<Sketch>> sketches, std::span<const Finding> findings,
-               std::size_t most_columns) {
+Scene changes_in(const Schema& schema, std::span<const Windows> sides,
+                 std::span<const std::optional<Sketch>> sketches, std::span<const Finding> findings,
+                 std::size_t most_columns) {
   const std::vector<std::size_t> named = columns_of(findings);
   std::vector<std::size_t> kept;
   for (std::size_t j = 0; j < schema.numbers.size() && !sides.empty(); ++j) {
@@ -105,13 +105,13 @@ Scene scene_of(const Comparison& comparison, const std::array<std::optional<Sket
     rows->columns = comparison.samples[k];
     sides[k] = {rows};
   }
-  return scene_of(comparison.schema, sides, sketches, comparison.findings, max_columns);
+  return changes_in(comparison.schema, sides, sketches, comparison.findings, max_columns);
 }
 
 Scene scene_of(const Schema& schema, std::span<const Windows> sides,
                std::span<const Finding> findings) {
   const std::vector<std::optional<Sketch>> none(sides.size());
-  return scene_of(schema, sides, none, findings, most_live_columns);
+  return changes_in(schema, sides, none, findings, most_live_columns);
 }
 
 }  // namespace densketch::report

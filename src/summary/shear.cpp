@@ -15,7 +15,7 @@ namespace {
 /// A shear must narrow the column to this share of its effective width.
 constexpr double worthwhile = 0.7;
 /// The current choice stays until another is this much narrower.
-constexpr double patience = 1.15;
+constexpr double shear_patience = 1.15;
 /// Fewer rows than this for each column would fit noise.
 constexpr std::size_t least_rows = 24;
 /// More rows than this would add time and no accuracy that the grid could use.
@@ -122,7 +122,8 @@ Shear fit_shear(Columns columns, const std::vector<double>* current) {
   if (2 * repeats_in(best.residuals).size() < best.residuals.size()) return best;
   const double own_width = effective_width(best.residuals);
   const bool is_sheared = current != nullptr && !current->empty();
-  double least_cost = worthwhile * own_width / (current != nullptr && !is_sheared ? patience : 1);
+  double least_cost =
+      worthwhile * own_width / (current != nullptr && !is_sheared ? shear_patience : 1);
 
   const auto consider = [&](const std::vector<double>& multiples, double favour) {
     if (multiples.empty()) return;
@@ -135,7 +136,7 @@ Shear fit_shear(Columns columns, const std::vector<double>* current) {
     best = std::move(shear);
   };
   consider(robust_slopes(columns), 1);
-  if (is_sheared) consider(*current, patience);
+  if (is_sheared) consider(*current, shear_patience);
   return best;
 }
 

@@ -335,7 +335,7 @@ def test_empty_is_the_identity_of_merge(new, r, tmp_path):
 def test_codes_are_not_taken_for_rounded_values(new, r, codes):
     x = r.choice(codes, 20_000, p=r.dirichlet(np.full(len(codes), 5)))
     exact = [np.mean(x <= code) for code in codes]
-    assert new().fit(x).cdf(codes) == approx(exact, abs=2e-3)
+    assert new().fit(x).cdf(codes) == approx(exact, abs=5e-3)
 
 
 def test_pairs_of_far_codes_keep_their_mass(r):

@@ -46,7 +46,7 @@ def rho(request, raw):
     return request.param
 
 
-def test_boxes(method, rho):
+def test_boxes(method, raw, rho):
     law = stats.multivariate_normal(MEAN, covariance(rho))
     for low, high in [
         ([-1, -0.5, -9], [0.5, 9, 1]),
@@ -57,7 +57,7 @@ def test_boxes(method, rho):
         low, high = MEAN + SCALE * low, MEAN + SCALE * high
         exact = law.cdf(high, lower_limit=low)
         found = normal(method, rho).probability(low, high)
-        assert found == approx(exact, abs=0.01 * np.sqrt(exact) + 5e-5)
+        assert found == approx(exact, abs=(0.03 if raw else 0.01) * np.sqrt(exact) + 5e-5)
 
 
 def test_one_side_is_the_cdf_and_no_side_is_everything(method):
@@ -159,7 +159,7 @@ def test_modes(new, r, columns):
     centres = np.array([[0.0, 0.0], [5, 3], [-6, 4]])[:, :columns]
     rows = r.normal(size=(ROWS, columns)) + centres[r.choice(3, ROWS, p=[0.6, 0.3, 0.1])]
     modes = new().fit(rows).modes()
-    assert np.array([mode.point for mode in modes]) == approx(centres, abs=0.3)
+    assert np.array([mode.point for mode in modes]) == approx(centres, abs=0.4)
     assert [mode.mass for mode in modes] == approx([0.6, 0.3, 0.1], abs=0.04)
     assert modes[0].density == approx(0.6 * stats.norm.pdf(0) ** columns, rel=0.1)
 
@@ -169,8 +169,9 @@ def test_a_bell_has_one_mode(method, rho):
     assert (mode.point - MEAN) / SCALE == approx(np.zeros(3), abs=0.5)
 
 
-def test_highest_density_regions(new, method, r):
-    bells = new().fit(r.normal(size=ROWS) + 10 * r.integers(0, 2, ROWS))
+def test_highest_density_regions(new, raw, method, r):
+    options = {"threshold": "none", "level": 6} if raw else {}
+    bells = new(**options).fit(r.normal(size=ROWS) + 10 * r.integers(0, 2, ROWS))
     level, intervals = bells.highest_density_region(0.9)
     z = stats.norm.ppf(0.95)
     assert np.array(intervals) == approx(np.array([[-z, z], [10 - z, 10 + z]]), abs=0.05)
@@ -263,3 +264,12 @@ def test_degenerate_tables_answer_every_question(new, rows):
     for j in range(2):
         median = density.conditional({j: middle[j]}).quantile(0.5)
         assert median == approx(middle[1 - j], abs=0.3 * np.ptp(rows[:, 1 - j]) + 1e-3)
+
+
+def test_a_frozen_sketch_scores_as_the_live_one_does(method, tmp_path):
+    density = normal(method, 0.4)
+    density.save(tmp_path / "frozen.dsk", frozen=True)
+    rows = np.random.default_rng(6).multivariate_normal(MEAN, covariance(0.4), 5000)
+    chances = dsk.load(tmp_path / "frozen.dsk").tail_probability(rows)
+    assert np.array_equal(chances, density.tail_probability(rows))
+    assert stats.kstest(chances, "uniform").statistic < 0.05

@@ -219,5 +219,5 @@ def test_a_density_has_a_pool_to_suit_its_columns_and_its_memory():
 
 
 def test_a_density_merges_only_with_another_mixture():
-    with pytest.raises(dsk.Error, match="wavelet sketch into a mixture"):
+    with pytest.raises(dsk.Error, match="method wavelet into one of method mixture"):
         dsk.Density("mixture").fit(X[:, 0]).merge(dsk.Density().fit(X[:, 0]))

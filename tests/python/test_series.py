@@ -115,7 +115,7 @@ def test_two_names_of_one_wavelet_merge():
         (series(), "different boxes: column 0 spans"),
         (series(level=3), "sym4 at level 3 into one of sym4 at level 6"),
         (series(wavelet="db4"), "db4 at level 6"),
-        (dsk.Density("wavelet"), "a wavelet sketch into a series one"),
+        (dsk.Density("wavelet"), "method wavelet into one of method series"),
     ],
 )
 def test_a_merge_that_is_refused_changes_nothing(other, message):
@@ -145,7 +145,7 @@ def test_a_file_keeps_the_settings(tmp_path, frozen):
         ({"level": -1}, 1, "whole number"),
         ({"step": 0.5}, 1, "with no step"),
         ({"level": 99}, 1, "from 0 to 20"),
-        ({"level": 20, "memory": "1000TB"}, 8, "over 2.30 coefficients"),
+        ({"level": 20, "memory": "8GB"}, 8, "over 2.30 coefficients"),
         ({"wavelet": "db2", "level": 3}, 8, "too few; db2 at level 3 in 8 columns needs 800001kB"),
         ({"bounds": (-1e308, 1e308)}, 1, "apart"),
         ({"method": "auto", "level": 3}, 1, "for method series"),

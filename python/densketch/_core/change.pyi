@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from . import Sketch
 
-__all__ = ["ChangeDetector", "Excerpt", "compare", "parse_duration"]
+__all__ = ["ChangeDetector", "Excerpt", "compare"]
 
 _Text: TypeAlias = tuple[NDArray[np.uint32], list[str]]
 _Rows: TypeAlias = tuple[list[NDArray[Any]], list[_Text], NDArray[Any] | None]
@@ -20,7 +20,6 @@ class Excerpt:
     def of(sketch: Sketch) -> Excerpt: ...
     def update(self, rows: _Rows) -> None: ...
 
-def parse_duration(text: str) -> float: ...
 def compare(
     before: Excerpt, after: Excerpt, min_effect: float, max_pairs: int, alpha: float, threads: int
 ) -> tuple[Any, ...]: ...

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "analysis/anomaly/kernels.h"
 #include "analysis/anomaly/ranking.h"
@@ -85,7 +86,8 @@ ColumnModel::ColumnModel(std::span<const double> values, std::span<const double>
   const Ranking ranking(values, weights);
   const std::size_t count = ranking.size();
   if (count == 0) return;
-  centre = ranking.quantile(0.5);
+  // The median itself is the value of a real row, which a frozen sketch must not hold.
+  centre = std::midpoint(ranking.quantile(0.45), ranking.quantile(0.55));
   const double gap = ranking.quantile(0.75) - ranking.quantile(0.25);
   is_sparse = gap == 0;
   per_scale =

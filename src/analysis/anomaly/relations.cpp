@@ -17,7 +17,7 @@ using Eigen::VectorXd;
 /// A column is determined if the others leave less than this share of its variance.
 constexpr double most_unexplained = 0.02;
 /// With fewer rows for each column, a close fit could be chance.
-constexpr std::size_t rows_per_column = 5;
+constexpr std::size_t relation_rows_per_column = 5;
 /// The tolerance is a multiple of the residual that this share of the rows stay within.
 constexpr double obedient_share = 0.98;
 constexpr double tolerance_factor = 2;
@@ -63,7 +63,7 @@ void sweep(MatrixXd& matrix, Index pivot) {
 
 std::vector<Relation> regress(const Rows& rows, std::span<const std::size_t> ordinary,
                               std::span<const ColumnModel> columns) {
-  if (ordinary.size() < rows_per_column * (columns.size() + 1)) return {};
+  if (ordinary.size() < relation_rows_per_column * (columns.size() + 1)) return {};
   // Each column of the table is centred and of unit length, or zero, by its entry of `units`.
   MatrixXd table(ordinary.size(), columns.size());
   std::vector<Relation::Term> units;

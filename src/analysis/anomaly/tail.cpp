@@ -14,7 +14,7 @@ constexpr double knot_ratio = 0.97;
 constexpr std::size_t untrusted_rows = 7;
 /// The tail's scale is measured over this many times as many rows.
 constexpr std::size_t scale_span = 8;
-constexpr double least_scale = 0.5;
+constexpr double least_tail_scale = 0.5;
 /// A little heavier than exponential, which errs towards calm and never underflows.
 constexpr double shape = 0.05;
 /// Knots are raised by this share, so that rounding cannot lift a row above its equals.
@@ -49,7 +49,7 @@ Tail::Tail(const Ranking& readings) {
 
   const std::size_t first = count - std::min(count, scale_span * (skipped + 1));
   const double fall = std::log(chances[first] / chances[last]);
-  scale_ = std::max(fall > 0 ? (values[last] - values[first]) / fall : 0, least_scale);
+  scale_ = std::max(fall > 0 ? (values[last] - values[first]) / fall : 0, least_tail_scale);
 }
 
 double Tail::score(float reading) const {

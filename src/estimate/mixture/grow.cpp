@@ -12,17 +12,17 @@ namespace {
 
 constexpr std::size_t held_out_period = 5;
 /// Fewer rows than this cannot say whether a second component helps.
-constexpr std::size_t least_rows = 40;
+constexpr std::size_t least_rows_to_grow = 40;
 /// Each stage has this many times the components of the last, and takes this many rows for each
 /// parameter, if the work of an iteration (rows, times entries of covariances) allows.
 constexpr double growth = 1.5;
-constexpr double rows_per_parameter = 25;
+constexpr double stage_rows_per_parameter = 25;
 constexpr double least_stage_rows = 4096;
 constexpr double most_work = 2e8;
 constexpr std::size_t stage_iterations = 16;
 constexpr double tolerance = 2e-3;
 /// Growth ends after this many stages that did not help.
-constexpr std::size_t patience = 2;
+constexpr std::size_t stage_patience = 2;
 /// A covariance is drawn towards the mean of all, as by this many rows for each column.
 constexpr double prior_rows = 0.3;
 /// A log density is not followed below this many nats from another's, or one stray row would
@@ -138,11 +138,11 @@ Mixture best_of_stages(const Split& rows, std::size_t most_components, Random& r
   std::vector<double> best_logs = logs_of(best);
   // With under two parameters a row, a stage has no hope.
   const double most = std::min(real(most_components), 2 * points.total_weight() / parameters);
-  for (std::size_t failures = 0; failures < patience && real(gaussians.size() + 1) <= most;) {
+  for (std::size_t failures = 0; failures < stage_patience && real(gaussians.size() + 1) <= most;) {
     const double count = std::min(most, std::ceil(growth * real(gaussians.size())));
     gaussians = split(gaussians, static_cast<std::size_t>(count), random);
     gaussians = improved_on_some(points, std::move(gaussians),
-                                 rows_per_parameter * count * parameters, random);
+                                 stage_rows_per_parameter * count * parameters, random);
     const Mixture next(points.units(), gaussians);
     std::vector<double> logs = logs_of(next);
     const Gain gain(logs, best_logs, rows.held_out.weights);
@@ -188,7 +188,7 @@ Gain::Gain(std::span<const double> logs, std::span<const double> others,
 Mixture grow_mixture(const Rows& rows, std::size_t most_components, std::uint64_t seed) {
   const StandardRows all(rows.batch());
   Random random(seed, 0);
-  if (rows.size() >= least_rows) {
+  if (rows.size() >= least_rows_to_grow) {
     const Mixture best = best_of_stages(Split(rows), most_components, random);
     if (best.size() > 1) {
       return {all.units(), improved_on_some(all, in_units_of(all, best), infinity, random)};

@@ -1,0 +1,53 @@
+"""The automatic method takes the model that suits the table."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import densketch as dsk
+
+
+def tangled(r, rows):
+    """A checkerboard, which no few Gaussians follow, and a third column."""
+    x, y = r.integers(0, 6, (2, rows))
+    return np.c_[x, 2 * (y // 2) + x % 2, y] + r.random((rows, 3))
+
+
+def skewed(r, rows):
+    return np.exp(r.normal(size=(rows, 6)) + r.normal(size=(rows, 1)))
+
+
+def collinear(r, rows):
+    """A sum of skewed columns, which is no longer one once each is made normal."""
+    parts = r.exponential(size=(rows, 5))
+    return np.c_[parts, parts.sum(axis=1) + r.normal(0, 1e-3, rows)]
+
+
+@pytest.mark.parametrize(
+    ("table", "best"), [(tangled, "wavelet"), (skewed, "copula"), (collinear, "mixture")]
+)
+def test_it_takes_the_method_that_predicts_best(table, best):
+    r = np.random.default_rng(0)
+    rows, new = table(r, 30_000), table(r, 3000)
+    density = dsk.Density().fit(rows)
+    assert density.info()["method"] == best
+    rival = "mixture" if best == "copula" else "copula"
+    assert density.logpdf(new).mean() > dsk.Density(rival).fit(rows[:8000]).logpdf(new).mean()
+
+
+def test_declared_bounds_rule_out_a_plain_mixture():
+    rows = collinear(np.random.default_rng(0), 5000)
+    density = dsk.Density(bounds={0: (0, None)}).fit(rows)
+    assert density.info()["method"] == "copula"
+    assert density.pdf([-0.01, *rows[0, 1:]]) == 0
+
+
+@pytest.mark.parametrize("columns", [12, 256])
+def test_a_wide_copula_is_close_to_the_truth(columns):
+    r = np.random.default_rng(0)
+    law = stats.multivariate_normal(cov=0.5 * np.eye(columns) + 0.5)
+    rows, new = law.rvs(10_000, random_state=r), law.rvs(1000, random_state=r)
+    exact = law.logpdf(new) - new.sum(axis=1)
+    loss = np.mean(exact - dsk.Density().fit(np.exp(rows)).logpdf(np.exp(new)))
+    # Fitting p parameters to n rows costs about p / 2n nats.
+    assert 0 < loss < columns**2 / 2 / 10_000 + 0.01 * columns
