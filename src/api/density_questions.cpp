@@ -40,6 +40,7 @@ std::vector<Condition> combined(std::span<const Condition> conditions, std::size
     }
   }
   std::vector<Condition> each;
+  each.reserve(by_column.size());
   for (const auto& [column, condition] : by_column) each.push_back(condition);
   return each;
 }

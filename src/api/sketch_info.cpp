@@ -18,9 +18,9 @@ void add_history(const History& history, const Forgetting& forgetting, Info& inf
   history.for_each_synopsis([&](const Synopsis& synopsis) {
     info.held_rows += synopsis.held_rows();
     info.memory += synopsis.bytes();
-    if (!synopsis.series) return;
+    if (synopsis.series() == nullptr) return;
     const SeriesInfo earlier = info.series.value_or(SeriesInfo());
-    info.series = info_of(synopsis.series->outline());
+    info.series = info_of(synopsis.series()->outline());
     info.series->outside_rows += earlier.outside_rows;
     info.series->incomplete_rows += earlier.incomplete_rows;
   });

@@ -83,8 +83,7 @@ History& Sketch::State::live(std::string_view action) {
 
 const Summary* Sketch::State::pooled_summary(std::optional<Synopsis>& spare) const {
   if (!history || options.method == Method::series) return nullptr;
-  const std::optional<Summary>& summary = history->present(spare).summary;
-  return summary ? &*summary : nullptr;
+  return history->present(spare).summary();
 }
 
 std::shared_ptr<const Model> Sketch::State::fitted() const {

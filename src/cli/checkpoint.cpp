@@ -36,11 +36,8 @@ void Checkpoints::save_if_due(const ChangeDetector& detector) {
   if (Clock::now() < due_) return;
   saved_at_ = Clock::now();
   due_ = Clock::time_point::max();
-  writing_ = std::async(std::launch::async, [path = path_, bytes = detector.to_bytes()] {
-    AtomicFile file(path);
-    file.write(bytes);
-    file.commit();
-  });
+  writing_ = std::async(std::launch::async,
+                        [path = path_, bytes = detector.to_bytes()] { replace_file(path, bytes); });
 }
 
 void Checkpoints::save_last(const ChangeDetector& detector) {

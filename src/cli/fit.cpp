@@ -89,7 +89,7 @@ void read_all(input::Table& table, const FitSettings& settings, Learn learn, Who
   });
   progress.clear();
   const Sketch& sketch = whole();
-  check_has_values(sketch, settings.inputs.empty() ? "the capture" : settings.inputs.front());
+  check_has_values(sketch, source_of(settings.inputs));
   tell_each(table.notes());
   tell_omissions(sketch.quick_info());
 }

@@ -54,7 +54,7 @@ std::vector<std::pair<std::string, const Sketch*>> sketches_of(const Groups& gro
     all.emplace_back(group.value, groups.find(group.value));
   if (groups.other() == nullptr) return all;
   std::string name = "other";
-  while (groups.find(name) != nullptr) name = "(" + name + ")";
+  while (groups.find(name) != nullptr) name += '_';
   all.emplace_back(name, groups.other());
   return all;
 }

@@ -34,6 +34,10 @@ Option flag(std::string names, std::string help, bool& target);
 Option list(std::string names, std::string value, std::string help,
             std::vector<std::string>& target);
 Option inputs_argument(std::vector<std::string>& paths);
+/// What messages call the input: its first path, of which `--interface` has none.
+inline std::string source_of(std::span<const std::string> paths) {
+  return paths.empty() ? "the capture" : paths.front();
+}
 Option seed_option(std::uint64_t& seed);
 
 /// Adds the options that say what to read from a table, and how.

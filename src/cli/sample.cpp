@@ -70,7 +70,7 @@ void sample(const SampleSettings& settings) {
   ByteOutput output(settings.destination);
   input::Table table(settings.inputs, settings.request);
   input::KeptRows kept = read_candidates(table, sampler);
-  if (kept.size() == 0) throw Error(input::about(settings.inputs.front(), "has no rows"));
+  if (kept.size() == 0) throw Error(input::about(source_of(settings.inputs), "has no rows"));
 
   const Sample chosen = sampler.choose(batch_of(kept.numbers(settings.request), kept.size()),
                                        kept.classes(settings.request));

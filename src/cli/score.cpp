@@ -144,7 +144,7 @@ void write_top(const Sketch& sketch, const Scorer& scorer, ModelTable& table, st
     });
   }
   const input::KeptRows& kept = strangest.rows();
-  if (kept.size() == 0) throw Error(input::about(settings.inputs.front(), "has no rows"));
+  if (kept.size() == 0) throw Error(input::about(source_of(settings.inputs), "has no rows"));
 
   const auto added =
       verdicts(scorer, batch_of(kept.numbers(settings.request), kept.size()), settings.shares);

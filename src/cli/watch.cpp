@@ -24,7 +24,7 @@ void watch(const WatchCommand& settings) {
     Watcher(settings).run();
     return;
   }
-  report::Live live(settings.endpoint, {title_of(settings.inputs.front()), "densketch watch"});
+  report::Live live(settings.endpoint, {title_of(source_of(settings.inputs)), "densketch watch"});
   tell("serving the page at " + live.url() + " and its metrics at /metrics");
   Watcher watcher(settings);
   live.board().start(watcher.detector(), watcher.style().time);

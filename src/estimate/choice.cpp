@@ -21,9 +21,9 @@ constexpr double handicap_errors = 2;
 
 Method choose_method(const Synopsis& synopsis, std::span<const ColumnSpec> columns,
                      std::uint64_t seed) {
-  const Pool sample = synopsis.summary->pool().leading(trial_rows);
+  const Pool sample = synopsis.summary()->pool().leading(trial_rows);
   if (sample.rows().size() < least_rows_to_choose) return Method::copula;
-  const Summary rest = synopsis.summary->without(Split(sample.rows()).held_out, synopsis.tally);
+  const Summary rest = synopsis.summary()->without(Split(sample.rows()).held_out, synopsis.tally);
   const FittedBases fitted(rest, synopsis.tally, columns);
   const Bases bases = *fitted.bases;
   const Split split(sample.weighted_rows());

@@ -14,8 +14,9 @@ constexpr double least_height = 1e-100;
 /// The integral of one cubic piece from 0 to f, as a polynomial in f.
 struct Piece {
   explicit Piece(const double* c)
-      : terms{(c[0] + 4 * c[1] + c[2]) / 6, (c[2] - c[0]) / 4, (c[0] - 2 * c[1] + c[2]) / 6,
-              (c[3] - c[0] + 3 * (c[1] - c[2])) / 24} {}
+      : terms{(c[0] + 4 * c[1] + c[2]) * (1.0 / 6), (c[2] - c[0]) / 4,
+              (c[0] - 2 * c[1] + c[2]) * (1.0 / 6),
+              (c[3] - c[0] + 3 * (c[1] - c[2])) * (1.0 / 24)} {}
 
   double area(double f) const {
     return f * (terms[0] + f * (terms[1] + f * (terms[2] + f * terms[3])));
@@ -30,10 +31,10 @@ struct Piece {
     double f = std::clamp(wanted / std::max(area(1), 1e-300), 0.0, 1.0);
     for (int step = 0; step < 60; ++step) {
       const double excess = area(f) - wanted;
-      (excess < 0 ? bracket.low : bracket.high) = f;
       const double next = f - excess / height(f);
       // The error is about the square of the step.
       if (std::abs(next - f) < 1e-6) return next;
+      bracket = {excess < 0 ? f : bracket.low, excess < 0 ? bracket.high : f};
       f = bracket.contains(next) ? next : (bracket.low + bracket.high) / 2;
     }
     return f;
@@ -158,8 +159,14 @@ void Curve::density(const double* x, std::size_t count, double* out) const {
   place(axis_, x, count, support_, positions.data(), slopes.data());
   spline_at(coefficients_.data(), positions.data(), count, out);
   const Interval inside = body();
+  std::uint64_t outside = 0;
   for (std::size_t i = 0; i < count; ++i) {
-    out[i] = inside.contains(x[i]) ? out[i] * slopes[i] : std::exp(log_tail(x[i]));
+    out[i] *= slopes[i];
+    outside |= static_cast<std::uint64_t>(!(x[i] >= inside.low)) |
+               static_cast<std::uint64_t>(x[i] > inside.high);
+  }
+  for (std::size_t i = 0; i < count && outside != 0; ++i) {
+    if (!inside.contains(x[i])) out[i] = std::exp(log_tail(x[i]));
   }
 }
 

@@ -85,8 +85,8 @@ MixtureLaw grown_law(const Rows& rows, Bases bases, Method method, std::size_t m
 
 Model fit_model(const Synopsis& synopsis, std::span<const ColumnSpec> columns,
                 const Options& options) {
-  if (!synopsis.summary) return series_model(synopsis.series.value(), synopsis.tally);
-  const Summary& summary = *synopsis.summary;
+  if (synopsis.summary() == nullptr) return series_model(*synopsis.series(), synopsis.tally);
+  const Summary& summary = *synopsis.summary();
   const FittedBases fitted(summary, synopsis.tally, columns);
   const Method method = evident_method(summary, options.method);
   if (columns.size() == 1 && method != Method::mixture) {
@@ -102,7 +102,7 @@ Model fit_model(const Synopsis& synopsis, std::span<const ColumnSpec> columns,
     return method == Method::automatic ? choose_method(*copy, specs, seed) : method;
   });
   const auto law = [=]() -> Model::Law {
-    const Summary& kept = *copy->summary;
+    const Summary& kept = *copy->summary();
     if (*chosen == Method::wavelet) return fitted.joint(*kept.joint())();
     const Rows rows = rows_for_mixture(kept.pool().weighted_rows(), kept, *fitted.bases, seed);
     if (method != Method::mixture)

@@ -122,8 +122,8 @@ class Sampling {
 Model refitted_marginal(const Model& model, std::span<const std::size_t> columns) {
   std::vector<double> draws(final_draws * model.rank());
   model.draw({.even = true, .continuous = true}, draws);
-  std::vector<Marginal> likes;
-  for (std::size_t j = 0; j < model.rank(); ++j) likes.push_back(model.column(j));
+  std::vector<Marginal> likes(model.rank());
+  for (std::size_t j = 0; j < model.rank(); ++j) likes[j] = model.column(j);
   return sketch_of(draws, likes, columns);
 }
 

@@ -1,5 +1,7 @@
 #include "estimate/spline.h"
 
+#include <cstring>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "estimate/spline.cpp"
 #include <hwy/foreach_target.h>
@@ -31,19 +33,23 @@ void place(const Axis& axis, const double* x, std::size_t count, Interval range,
 
 void spline_at(const double* coefficients, const double* positions, std::size_t count,
                double* out) {
+  // A point's four coefficients are adjacent, and one copy of them is far quicker than four
+  // gathers.
   const Doubles d;
-  const hn::RebindToSigned<Doubles> di;
-  const hn::Rebind<std::int32_t, Doubles> narrow;
-  for (std::size_t i = 0; i < round_up(count, max_lanes); i += hn::Lanes(d)) {
+  count = round_up(count, max_lanes);
+  alignas(64) std::array<double, 4 * block_rows> fours;
+  for (std::size_t i = 0; i < count; ++i) {
+    std::memcpy(&fours[4 * i], coefficients + static_cast<std::int32_t>(positions[i]),
+                4 * sizeof(double));
+  }
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
     const auto position = hn::LoadU(d, positions + i);
-    const auto node = hn::Floor(position);
-    const auto index = hn::PromoteTo(di, hn::DemoteTo(narrow, node));
-    const auto weights = basis(d, hn::Sub(position, node));
-    auto sum = hn::Zero(d);
-    for (std::size_t k = 0; k < 4; ++k) {
-      sum = hn::MulAdd(weights[k], hn::GatherIndex(d, coefficients + k, index), sum);
-    }
-    hn::StoreU(sum, d, out + i);
+    const auto w = basis(d, hn::Sub(position, hn::Floor(position)));
+    std::array<hn::Vec<Doubles>, 4> c;
+    hn::LoadInterleaved4(d, &fours[4 * i], c[0], c[1], c[2], c[3]);
+    hn::StoreU(hn::Add(hn::MulAdd(w[0], c[0], hn::Mul(w[1], c[1])),
+                       hn::MulAdd(w[2], c[2], hn::Mul(w[3], c[3]))),
+               d, out + i);
   }
 }
 
@@ -69,9 +75,10 @@ HWY_INLINE hn::Vec<Quad> fold(const float* corner, const std::size_t* strides,
   if constexpr (Outer == 0) {
     return hn::LoadU(d, corner);
   } else {
-    auto sum = hn::Zero(d);
-#pragma GCC unroll 4
-    for (std::size_t k = 0; k < 4; ++k) {
+    auto sum = hn::Mul(hn::Set(d, stencils->weights[4 * point]),
+                       fold<Outer - 1>(corner, strides + 1, stencils + 1, point));
+#pragma GCC unroll 3
+    for (std::size_t k = 1; k < 4; ++k) {
       const auto inner = fold<Outer - 1>(corner + k * *strides, strides + 1, stencils + 1, point);
       sum = hn::MulAdd(hn::Set(d, stencils->weights[4 * point + k]), inner, sum);
     }
@@ -83,9 +90,15 @@ template <std::size_t Rank>
 void contract_in(const float* table, const std::size_t* strides, const Stencils* stencils,
                  std::size_t count, double* out) {
   const Quad d;
+  // The corners come first, so that the loads of one point need not wait for another's.
+  BlockArray<std::int32_t> corners;
+  std::copy_n(stencils[Rank - 1].first.begin(), count, corners.begin());
+  for (std::size_t j = 0; j + 1 < Rank; ++j) {
+    const auto stride = static_cast<std::int32_t>(strides[j]);
+    for (std::size_t i = 0; i < count; ++i) corners[i] += stencils[j].first[i] * stride;
+  }
   for (std::size_t i = 0; i < count; ++i) {
-    const float* corner = table;
-    for (std::size_t j = 0; j < Rank; ++j) corner += stencils[j].first[i] * strides[j];
+    const float* corner = table + corners[i];
     auto sum = hn::Zero(d);
     for (std::size_t lane = 0; lane < 4; lane += hn::Lanes(d)) {
       sum = hn::MulAdd(fold<Rank - 1>(corner + lane, strides, stencils, i),

@@ -75,16 +75,22 @@ Pool::Candidates Pool::candidates_among(const Batch& rows, std::size_t begin, st
       heaviest = 0;
       for (std::size_t i = 0; i < count; ++i) heaviest = std::max(heaviest, weights[i]);
     }
-    const std::ptrdiff_t earlier = std::ssize(found);
+    // The draws come in the order of their keys, and the rows are wanted in their own.
+    std::array<double, segment_rows> keys;
+    std::array<std::uint64_t, segment_rows / 64> drawn{};
     const Random random(seed_, (offered_ + first) / segment_rows);
     small_draws(random, threshold * heaviest, [&](std::size_t place, double draw) {
       const std::size_t i = place - start;
       if (place < start || i >= count || !(weights[i] > 0)) return;
-      const double key = draw / weights[i];
-      if (key < threshold && (!eligible || eligible(first + i))) found.push_back({key, first + i});
+      keys[i] = draw / weights[i];
+      drawn[i / 64] |= static_cast<std::uint64_t>(keys[i] < threshold) << (i % 64);
     });
-    // A segment's rows come in the order of their keys.
-    std::ranges::sort(found.begin() + earlier, found.end(), {}, &Candidate::row);
+    for (std::size_t word = 0; word < drawn.size(); ++word) {
+      for (std::uint64_t bits = drawn[word]; bits != 0; bits &= bits - 1) {
+        const std::size_t i = 64 * word + static_cast<std::size_t>(std::countr_zero(bits));
+        if (!eligible || eligible(first + i)) found.push_back({keys[i], first + i});
+      }
+    }
     if (found.size() > 2 * capacity_) {
       std::vector<double> keys(found.size());
       std::ranges::transform(found, keys.begin(), &Candidate::key);
@@ -100,13 +106,17 @@ std::vector<std::size_t> Pool::offer(const Batch& rows, const Filter& eligible,
   // Starting near the final threshold saves keeping rows only to drop them later in the batch.
   const double share = 1.1 * real(capacity_) / real(offered_ + rows.rows);
   const double guess = -std::log1p(-share) * real(offered_ + rows.rows) / total_weight;
-  const bool long_batch = share < 1 && guess * slack < threshold_;
-  Candidates batch = candidates(rows, eligible, long_batch ? guess : threshold_);
-  if (long_batch) {
-    const auto kept = std::ranges::count_if(keys_, [&](double key) { return key < guess; });
-    if (static_cast<std::size_t>(kept) + batch.found.size() < capacity_) {
-      batch = candidates(rows, eligible, threshold_);
-    }
+  const auto suffices = [&](const Candidates& some) {
+    const auto kept =
+        std::ranges::count_if(keys_, [&](double key) { return key < some.threshold; });
+    return static_cast<std::size_t>(kept) + some.found.size() >= capacity_;
+  };
+  // The guess is too low where a few rows have much of the weight, as they do when it fades.
+  Candidates batch;
+  for (const double factor : {1.0, 1.6, 4.0, infinity}) {
+    const bool is_last = !(share < 1 && factor * guess * slack < threshold_);
+    batch = candidates(rows, eligible, is_last ? threshold_ : factor * guess);
+    if (is_last || suffices(batch)) break;
   }
 
   // A lower threshold was applied to this batch, so it binds the earlier rows too.

@@ -160,13 +160,13 @@ std::optional<Conditioned<MixtureLaw>> MixtureLaw::conditional(
   auto cuts = static_cast<std::size_t>(std::ranges::count_if(restrictions, is_wide));
   Components components = mixture_.gaussians().components();
   // Last to first, so that the columns still to come keep their places.
-  for (auto given = restrictions.rbegin(); given != restrictions.rend(); ++given) {
-    const Interval values{coordinate(bases, given->column, given->values.low),
-                          coordinate(bases, given->column, given->values.high)};
+  for (const Restriction& given : std::vector(restrictions.rbegin(), restrictions.rend())) {
+    const Interval values{coordinate(bases, given.column, given.values.low),
+                          coordinate(bases, given.column, given.values.high)};
     const std::size_t strata = strata_within(most_conditional_components, components.size(), cuts);
-    components = restricted(components, given->column, values, strata).components;
+    components = restricted(components, given.column, values, strata).components;
     if (components.empty()) throw_impossible_conditions();
-    cuts -= is_wide(*given) ? 1 : 0;
+    cuts -= is_wide(given) ? 1 : 0;
   }
 
   const std::vector<std::size_t> columns = free_columns(restrictions, bases.size());

@@ -27,8 +27,8 @@ Synopsis first_synopsis(std::span<const ColumnSpec> columns, Options& options, N
   share.memory /= shares;
   try {
     Synopsis synopsis(columns, share, needs);
-    if (!synopsis.series) return synopsis;
-    const Outline outline = synopsis.series->outline();
+    if (synopsis.series() == nullptr) return synopsis;
+    const Outline outline = synopsis.series()->outline();
     options.series = {outline.basis.wavelet_name, outline.basis.level, outline.threshold};
     return synopsis;
   } catch (const Error& error) {

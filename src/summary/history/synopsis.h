@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <span>
+#include <variant>
 
 #include "summary/series/summary.h"
 #include "summary/summary.h"
@@ -26,28 +27,30 @@ struct Synopsis {
   /// With no rows waiting to be binned: itself, or a copy made in `spare`.
   const Synopsis& settled(std::optional<Synopsis>& spare) const;
 
-  std::size_t held_rows() const { return summary ? summary->held_rows() : series->held_rows(); }
-  std::size_t bytes() const { return summary ? summary->bytes() : series->bytes(); }
+  /// One of the two is null.
+  const Summary* summary() const { return std::get_if<Summary>(&kept); }
+  const SeriesSummary* series() const { return std::get_if<SeriesSummary>(&kept); }
+  std::size_t held_rows() const {
+    return std::visit([](const auto& one) { return one.held_rows(); }, kept);
+  }
+  std::size_t bytes() const {
+    return std::visit([](const auto& one) { return one.bytes(); }, kept);
+  }
 
   /// The constructor's arguments are not among the fields: read into a synopsis made with them.
   template <class Archive>
   void fields(Archive& archive) {
     const std::size_t width = tally.columns.size();
-    if (series) {
-      archive(tally, *series);
-    } else if constexpr (Archive::reads) {
-      archive(tally, *summary);
-    } else {
-      // Binning the rows that wait keeps them out of the file.
-      std::optional<Synopsis> spare;
-      archive(tally, *(summary->has_grids() ? settled(spare) : *this).summary);
-    }
+    // Binning the rows that wait keeps them out of the file.
+    std::optional<Synopsis> spare;
+    const bool bins = !Archive::reads && summary() != nullptr && summary()->has_grids();
+    std::visit([&](auto& one) { archive(tally, one); },
+               bins ? const_cast<Synopsis&>(settled(spare)).kept : kept);
     archive.require(tally.columns.size() == width);
   }
 
   Tally tally;
-  std::optional<Summary> summary;
-  std::optional<SeriesSummary> series;
+  std::variant<Summary, SeriesSummary> kept;
 };
 
 }  // namespace densketch

@@ -30,10 +30,9 @@ Synopsis& Window::pane(double number) {
 }
 
 void Window::share_box(const Synopsis& source) {
-  if (!source.series) return;
-  for (auto& [number, pane] : panes_) {
-    if (pane.series) pane.series->adopt_box_of(*source.series);
-  }
+  if (source.series() == nullptr) return;
+  for (auto& [number, pane] : panes_)
+    std::get<SeriesSummary>(pane.kept).adopt_box_of(*source.series());
 }
 
 void Window::add_to(double number, const Batch& rows, std::span<const ColumnSpec> columns) {
@@ -98,6 +97,7 @@ void Window::merge(const Window& other, double offset, double now) {
 
 Synopsis Window::merged() const {
   std::vector<const Synopsis*> all;
+  all.reserve(panes_.size());
   for (const auto& [number, pane] : panes_) all.push_back(&pane);
   Synopsis whole = blank_whole_;
   whole.merge(all);

@@ -32,6 +32,7 @@ class Window {
   template <class Archive>
   void fields(Archive& archive) {
     std::vector<double> numbers;
+    numbers.reserve(panes_.size());
     for (const auto& [number, pane] : panes_) numbers.push_back(number);
     archive(numbers);
     archive.require(real(numbers.size()) <= count_);
