@@ -23,8 +23,10 @@ constexpr double unit_tolerance = 1e-5;
 /// The spacing of a discrete column's values, or 0; and whether they are few.
 std::pair<double, bool> discreteness(const ColumnTally& tally, double step,
                                      std::span<const double> sample) {
-  const double otherwise = tally.whole ? 1 : 0;
-  if (step == 0 || (tally.whole && step != std::floor(step))) return {otherwise, false};
+  // Past 2^50 every double is whole, or nearly so, which says nothing about the column.
+  const bool whole = tally.whole && std::max(-tally.min, tally.max) <= 0x1p50;
+  const double otherwise = whole ? 1 : 0;
+  if (step == 0 || (whole && step != std::floor(step))) return {otherwise, false};
   std::vector<double> sites;
   for (const double value : sample) {
     const double site = (value - tally.min) / step;
@@ -33,7 +35,7 @@ std::pair<double, bool> discreteness(const ColumnTally& tally, double step,
   }
   const auto heavy = [&](Repeat site) { return site.count >= discrete_share * real(sites.size()); };
   const bool few = std::ranges::any_of(repeats_in(sites), heavy);
-  return {few || tally.whole ? step : 0, few};
+  return {few || whole ? step : 0, few};
 }
 
 double atom_width(const Curve& curve, const Ties& ties) {
@@ -251,7 +253,7 @@ double Marginal::cut(double x, bool inclusive) const {
   for (const Atom& atom : atoms_) {
     if (atom.holds(x)) return passes(atom.value) ? atom.box.high : atom.box.low;
   }
-  return x;
+  return unit_ > 0 || plain_.contains(x) ? x : value_at(cdf(x));
 }
 
 Interval Marginal::cover(double x) const {
@@ -260,7 +262,10 @@ Interval Marginal::cover(double x) const {
   const auto atom = std::ranges::find(atoms_, x, &Atom::value);
   if (atom != atoms_.end()) return atom->box;
   if (unit_ == 0) return {x, x};
-  return cut(x, false) < cut(x, true) ? Interval{x - unit_ / 2, x + unit_ / 2} : nothing;
+  if (!(cut(x, false) < cut(x, true))) return nothing;
+  // A step with next to no mass would be lost in rounding, and a point does as well.
+  const Interval step{x - unit_ / 2, x + unit_ / 2};
+  return integral(step.high) - integral(step.low) > 1e-9 ? step : Interval{x, x};
 }
 
 double Marginal::settled(double x) const {

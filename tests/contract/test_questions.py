@@ -273,3 +273,18 @@ def test_a_frozen_sketch_scores_as_the_live_one_does(method, tmp_path):
     chances = dsk.load(tmp_path / "frozen.dsk").tail_probability(rows)
     assert np.array_equal(chances, density.tail_probability(rows))
     assert stats.kstest(chances, "uniform").statistic < 0.05
+
+
+@pytest.mark.shape
+@pytest.mark.parametrize("scale", [1e12, 1e30])
+def test_huge_whole_numbers_can_be_given(new, r, scale):
+    rows = np.round(scale * r.multivariate_normal([0, 0], [[1, 0.5], [0.5, 1]], 50_000))
+    assert new().fit(rows).conditional({0: scale}).quantile(0.5) / scale == approx(0.5, abs=0.06)
+
+
+@pytest.mark.shape
+def test_probabilities_of_a_few_rows_agree_with_their_draws(new, r):
+    density = new().fit(r.normal(size=(4, 2)))
+    corner = [density.quantile(0.8, j) for j in range(2)]
+    drawn = np.all(density.sample(20_000) <= corner, axis=1).mean()
+    assert density.probability(high=corner) == approx(drawn, abs=0.04)

@@ -109,13 +109,12 @@ TEST(AnomalyModel, IsSavedWholeAndWithoutItsRows) {
   Rows points = normal_rows(100, 3, 10);
   points.columns[0][5] = not_a_number;
   EXPECT_EQ(scores_of(loaded, points), scores_of(model, points));
-  // A column's median is one of its values.
   EXPECT_EQ(std::ranges::count_if(rows.columns[0],
                                   [&](const double& value) {
                                     const auto* start = reinterpret_cast<const char*>(&value);
                                     return bytes.find(start, 0, sizeof value) != std::string::npos;
                                   }),
-            1);
+            0);
 }
 
 }  // namespace
