@@ -52,6 +52,9 @@ class Density {
 
   /// The density of these columns, in this order.
   Density marginal(std::span<const std::size_t> columns) const;
+  /// The same density, whose questions about a few columns are quicker and rougher: they go to the
+  /// model of all columns, as in a frozen sketch, and not to one of those alone.
+  Density rough() const;
   /// The density of the other columns, among the rows that meet the conditions.
   Density conditional(std::span<const Condition> conditions) const;
 

@@ -61,7 +61,8 @@ class Groups {
   const Sketch* other() const;
   /// The sketch of every row.
   Sketch merged() const;
-  /// Each sketch frozen, but for those that have no density, which are left out.
+  /// Each sketch frozen. Groups of under 20 rows join `other`, which is left out if it is that
+  /// small.
   Groups frozen() const;
 
   std::string to_bytes() const;

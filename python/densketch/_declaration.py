@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ._core import Error
-from ._table import position_of
+from ._table import is_labelled, position_of
 
 Side: TypeAlias = tuple[float | None, float | None]
 Bounds: TypeAlias = Side | Sequence[Side | None] | Mapping[str | int, Side] | None
@@ -25,7 +25,7 @@ def index_of(column: str | int, names: Sequence[str]) -> int:
 
 
 def _for_each_column(option: str, given: Any, is_one: bool, names: Sequence[str]) -> list[Any]:
-    if isinstance(given, Mapping):
+    if isinstance(given, Mapping) or is_labelled(given, names):
         by_index = {index_of(column, names): value for column, value in given.items()}
         return [by_index.get(j) for j in range(len(names))]
     if is_one:

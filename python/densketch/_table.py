@@ -48,6 +48,14 @@ def position_of(column: str, names: Sequence[str]) -> int:
     return names.index(column)
 
 
+def is_labelled(values: Any, names: Sequence[str] | None) -> bool:
+    """Whether it is a pandas Series with columns' names for labels, such as a row of a frame."""
+    pandas = sys.modules.get("pandas")
+    if not (pandas and isinstance(values, pandas.Series) and names and all(names)):
+        return False
+    return values.index.inferred_type == "string" and bool(values.index.isin(names).any())
+
+
 def _choose(names: list[str], wanted: Sequence[str] | None) -> list[int]:
     """Columns go by name where both sides have names, and otherwise by position."""
     if not all(names) or (wanted is not None and not all(wanted)):
@@ -61,6 +69,8 @@ def read(X: Any, wanted: Sequence[str] | None = None) -> tuple[_core.Table, list
     `wanted` is the names of the sketch that the rows are for, if there is one yet.
     """
     pandas = sys.modules.get("pandas")
+    if is_labelled(X, wanted):
+        X = X.to_frame().T
     if pandas and isinstance(X, pandas.DataFrame):
         names = [name if isinstance(name, str) else "" for name in X.columns]
         chosen = _choose(names, wanted)

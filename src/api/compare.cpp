@@ -83,7 +83,7 @@ std::array<std::vector<std::size_t>, 2> match(const Schema& before, const Schema
 change::Digest digest_in(const Excerpt::State& side, std::span<const std::size_t> columns) {
   change::Digest all = side.digest ? *side.digest : change::Digest{side.sample.rows()};
   if (!side.digest) change::blank_unusable(all.sample, side.schema.numbers);
-  change::Digest chosen{Rows(), all.worth, all.is_drawn, {}, all.cdf_error};
+  change::Digest chosen{Rows(), all.worth, all.is_drawn, {}, all.cdf_error, all.misfit};
   for (const std::size_t j : columns) {
     chosen.sample.columns.push_back(std::move(all.sample.columns[j]));
     if (!all.fine.empty()) chosen.fine.push_back(all.fine[j]);

@@ -76,6 +76,10 @@ Density Density::marginal(std::span<const std::size_t> columns) const {
   return over(computed(threads_, [&] { return model_->marginal(columns); }), columns);
 }
 
+Density Density::rough() const {
+  return {std::make_shared<Model>(model_->frozen()), specs(), threads_};
+}
+
 Density Density::conditional(std::span<const Condition> conditions) const {
   const std::vector<Condition> each = combined(conditions, columns());
   const std::vector<std::size_t> rest = free_columns<Condition>(each, columns());

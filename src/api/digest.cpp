@@ -71,6 +71,7 @@ Digest from_density(const Sketch& sketch, const Info& info) {
   sketch.density().sample(draws, sketch.options().seed);
   const double worth = std::min(sketch.density().model().column(0).rows(), most_modelled_rows);
   Digest digest{Rows(width), worth / real(digest_draws), true};
+  digest.misfit = sketch.state().misfit;
   digest.sample.append(Batch::of_rows(draws, width));
   Random random(sketch.options().seed, 0);
   const double rows = real(info.rows + info.skipped_rows - info.weightless_rows);

@@ -14,6 +14,9 @@ namespace {
 /// The budget is checked after this many values, so that it is never far exceeded.
 constexpr std::size_t chunk_values = 1 << 18;
 
+/// The density of fewer than 20 rows would give them away.
+constexpr double least_frozen_rows = 19.9;
+
 /// Rows of a batch that go to one sketch.
 struct Share {
   std::string value;
@@ -171,6 +174,7 @@ Sketch Groups::merged() const {
 }
 
 Groups Groups::frozen() const {
+  if (state_->whole) return *this;
   Groups result(by(), columns(), options());
   State& state = *result.state_;
   state.whole = merged().frozen();
@@ -179,10 +183,24 @@ Groups Groups::frozen() const {
     state.measure(value, copy);
     return copy;
   };
+  const auto may_show = [](const Sketch& sketch) {
+    if (!sketch.has_density()) return false;
+    const Density density = sketch.density();
+    for (std::size_t j = 0; j < density.columns(); ++j) {
+      if (density.model().column(j).rows() < least_frozen_rows) return false;
+    }
+    return true;
+  };
+  State::Group rest = state_->other;
   for (const auto& [value, group] : state_->groups) {
-    if (group.sketch.has_density()) state.groups.emplace(value, frozen(value, group));
+    if (may_show(group.sketch)) {
+      state.groups.emplace(value, frozen(value, group));
+      continue;
+    }
+    rest.sketch.merge(group.sketch);
+    rest.rows += group.rows;
   }
-  if (state_->other.sketch.has_density()) state.other = frozen("", state_->other);
+  if (may_show(rest.sketch)) state.other = frozen("", rest);
   return result;
 }
 

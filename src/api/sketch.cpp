@@ -6,6 +6,7 @@
 #include "api/checks.h"
 #include "api/state.h"
 #include "base/threads.h"
+#include "densketch/compare.h"
 #include "estimate/fit.h"
 
 namespace densketch {
@@ -41,6 +42,14 @@ void check_mergeable(const Options& ours, const Options& theirs, std::size_t col
     throw Error(
         "cannot merge sketches that forget differently; they need the same half-life or window");
   }
+}
+
+/// A joint grid follows its rows closely, unless they had gaps, which a density does not model.
+bool may_misfit(const Sketch& frozen) {
+  const Info info = frozen.quick_info();
+  const auto has_gaps = [&](const ColumnInfo& column) { return column.present < info.rows; };
+  return info.columns.size() > 1 &&
+         (info.method != Method::wavelet || std::ranges::any_of(info.columns, has_gaps));
 }
 
 }  // namespace
@@ -107,11 +116,20 @@ void Sketch::set_threads(int threads) { state_->options.threads = threads; }
 Density Sketch::density() const { return {state_->fitted(), columns(), options().threads}; }
 
 Sketch Sketch::frozen() const {
-  Sketch result = conditional({});
+  Sketch result = holding(density().rough(), free_columns<Condition>({}, columns().size()));
+  result.state_->misfit = state_->misfit;
   // The real rows make a better one than draws would.
   const std::scoped_lock guard(state_->lock);
   const bool has_pool = state_->history && options().method != Method::series;
   result.state_->anomaly_model = has_pool ? state_->anomalies() : state_->anomaly_model;
+  if (has_pool && may_misfit(result)) {
+    // Allowing for one misfit may bring a larger, though less certain, one to light.
+    for (int round = 0; round < 4; ++round) {
+      const Comparison trial = compare(Excerpt(*this), Excerpt(result));
+      if (!trial.changed) break;
+      result.state_->misfit = std::max(result.state_->misfit, trial.distance);
+    }
+  }
   return result;
 }
 

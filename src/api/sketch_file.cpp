@@ -13,6 +13,7 @@ constexpr std::string_view tally_tag = "TALY";
 constexpr std::string_view history_tag = "HIST";
 constexpr std::string_view model_tag = "MODL";
 constexpr std::string_view anomaly_tag = "ANOM";
+constexpr std::string_view misfit_tag = "MISF";
 
 /// What the user chose.
 struct Declaration {
@@ -52,6 +53,7 @@ std::string Sketch::to_bytes() const {
       return;
     }
     file.add(model_tag, *state_->model);
+    file.add(misfit_tag, state_->misfit);
     if (state_->anomaly_model) file.add(anomaly_tag, *state_->anomaly_model);
   });
   return std::move(file).finish();
@@ -74,6 +76,7 @@ Sketch Sketch::from_bytes(std::string_view bytes) {
   state->history.reset();
   state->model = read_shared<Model>(file, model_tag);
   Reader::require(state->model->rank() == width && state->options.method != Method::automatic);
+  file.read(misfit_tag, state->misfit);
   if (file.has(anomaly_tag)) {
     state->anomaly_model = read_shared<AnomalyModel>(file, anomaly_tag);
     Reader::require(state->anomaly_model->width() == width);

@@ -35,6 +35,9 @@ struct Sketch::State {
   /// A frozen sketch has none.
   std::optional<History> history;
 
+  /// For a frozen sketch: the largest share by which it missed the rows that it had.
+  double misfit = 0;
+
   mutable std::shared_ptr<const Model> model;
   mutable std::shared_ptr<const AnomalyModel> anomaly_model;
   /// Guards those two among const calls. A copy has a lock of its own.

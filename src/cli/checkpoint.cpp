@@ -1,12 +1,13 @@
 #include "cli/checkpoint.h"
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <utility>
 
 #include "cli/console.h"
-#include "input/text.h"
+#include "store/archive.h"
 #include "store/atomic_file.h"
 
 namespace densketch::cli {
@@ -16,7 +17,21 @@ using namespace std::chrono_literals;
 
 constexpr auto usual_gap = 2s;
 constexpr auto gap_after_events = 200ms;
-constexpr std::size_t head_bytes = 4096;
+constexpr std::uint64_t mark_bytes = 4096;
+
+/// The first and the last bytes of each file, as if it had this size.
+std::string marks_of(std::span<const std::string> paths, std::span<const std::uint64_t> sizes) {
+  std::string marks;
+  for (std::size_t i = 0; i < std::min(paths.size(), sizes.size()); ++i) {
+    std::ifstream file(paths[i], std::ios::binary);
+    std::string mark(std::min(sizes[i], mark_bytes), '\0');
+    for (const std::uint64_t start : {0UL, sizes[i] - mark.size()}) {
+      file.seekg(static_cast<std::streamoff>(start)).read(mark.data(), std::ssize(mark));
+      marks.append(mark, 0, static_cast<std::size_t>(file.gcount()));
+    }
+  }
+  return marks;
+}
 
 }  // namespace
 
@@ -60,18 +75,26 @@ void Checkpoints::collect() {
 }
 
 Bookmark::Bookmark(std::span<const std::string> paths, std::string_view saved) {
-  for (const std::string& path : paths) {
-    if (path == "-" || !std::filesystem::is_regular_file(path)) {
-      heads_.clear();
-      return;
-    }
-    std::string head(head_bytes, '\0');
-    heads_ += head.substr(
-        0, std::ifstream(path, std::ios::binary).read(head.data(), head_bytes).gcount());
-  }
-  const std::string_view count = input::take_line(saved);
-  if (!saved.empty() && heads_.starts_with(saved))
-    rows = input::parsed<std::uint64_t>(count).value_or(0);
+  const auto is_file = [](const std::string& path) {
+    return path != "-" && std::filesystem::is_regular_file(path);
+  };
+  if (!std::ranges::all_of(paths, is_file)) return;
+  for (const std::string& path : paths) sizes_.push_back(std::filesystem::file_size(path));
+  marks_ = marks_of(paths, sizes_);
+  if (saved.empty()) return;
+  std::uint64_t saved_rows = 0;
+  std::vector<std::uint64_t> saved_sizes;
+  std::string saved_marks;
+  Reader reader(saved);
+  reader(saved_rows, saved_sizes, saved_marks);
+  if (!saved_marks.empty() && marks_of(paths, saved_sizes) == saved_marks) rows = saved_rows;
+}
+
+std::string Bookmark::text() const {
+  std::string bytes;
+  Writer writer(bytes);
+  writer(rows, sizes_, marks_);
+  return bytes;
 }
 
 }  // namespace densketch::cli

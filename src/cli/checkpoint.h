@@ -5,6 +5,7 @@
 #include <future>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "densketch/change.h"
 
@@ -36,19 +37,22 @@ class Checkpoints {
   std::string last_failure_;
 };
 
-/// How far some files have been read, and how to know them again: by their first bytes, which stay
-/// the same as a file grows or is moved. A pipe is never known again.
+/// How far some files have been read, and how to know them again: by their bytes at the start and
+/// just before where they then ended, which stay the same as a file grows or is moved. A pipe is
+/// never known again.
 class Bookmark {
  public:
   /// Takes up a saved bookmark if it is of the same files.
   Bookmark(std::span<const std::string> paths, std::string_view saved);
 
-  std::string text() const { return std::to_string(rows) + "\n" + heads_; }
+  std::string text() const;
 
   std::uint64_t rows = 0;
 
  private:
-  std::string heads_;
+  /// The size of each file, and some of its bytes.
+  std::vector<std::uint64_t> sizes_;
+  std::string marks_;
 };
 
 }  // namespace densketch::cli

@@ -33,6 +33,14 @@ Condition compared(std::size_t column, std::string_view sign, std::string_view v
   }
   const double x = parse_value(value, notation);
   Condition condition{column};
+  // Among timestamps, a date is the whole day.
+  if (notation == Notation::timestamp && input::read_cell(value).kind == input::Kind::date) {
+    const double next = x + 86'400;
+    if (sign[0] != '<') condition.values.low = sign == ">" ? next : x;
+    if (sign[0] != '>') condition.values.high = sign == "<" ? x : next;
+    condition.excludes_high = true;
+    return condition;
+  }
   if (sign[0] != '<') condition.values.low = x;
   if (sign[0] != '>') condition.values.high = x;
   condition.excludes_low = sign == ">";

@@ -1,6 +1,7 @@
 #include "cli/diff_sides.h"
 
 #include "cli/console.h"
+#include "cli/model_file.h"
 #include "cli/options.h"
 #include "input/text.h"
 
@@ -46,9 +47,9 @@ Diff diff_of(const DiffSettings& settings, std::size_t keep_rows) {
   Diff diff;
   std::optional<Schema> wanted;
   for (std::size_t k = 2; k-- > 0;) {
-    if (is_dsk_file(settings.paths[k])) {
+    if (is_dsk_file(file_of(settings.paths[k]))) {
       wanted =
-          chosen_from(diff.sketches[k].emplace(Sketch::load(settings.paths[k])), settings.request);
+          chosen_from(diff.sketches[k].emplace(load_model(settings.paths[k])), settings.request);
     }
   }
   const auto read = [&](std::size_t k) -> Input {

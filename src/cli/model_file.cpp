@@ -17,7 +17,7 @@ Option model_argument(std::string& path) {
           .required = true};
 }
 
-Held load_held(const std::string& path) {
+std::string file_of(const std::string& path) {
   const auto is_file = [](const std::string& name) {
     std::error_code ignored;
     return std::filesystem::exists(name, ignored);
@@ -26,10 +26,13 @@ Held load_held(const std::string& path) {
   std::size_t colon = is_file(path) ? std::string::npos : path.find(':');
   while (colon != std::string::npos && !is_file(path.substr(0, colon)))
     colon = path.find(':', colon + 1);
-  if (colon == std::string::npos) return load(path == "-" ? "/dev/stdin" : path);
+  return path.substr(0, colon);
+}
 
-  const std::string file = path.substr(0, colon);
-  const std::string value = path.substr(colon + 1);
+Held load_held(const std::string& path) {
+  const std::string file = file_of(path);
+  if (file == path) return load(path == "-" ? "/dev/stdin" : path);
+  const std::string value = path.substr(file.size() + 1);
   const Held held = load(file);
   const Groups* groups = std::get_if<Groups>(&held);
   if (groups == nullptr) throw Error(input::about(file, "has no groups; `fit --by` makes them"));

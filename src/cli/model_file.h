@@ -15,6 +15,8 @@ using Held = std::variant<Sketch, Groups>;
 
 Option model_argument(std::string& path);
 
+/// The file that a path names: all of it, or what comes before a group's value.
+std::string file_of(const std::string& path);
 /// "-" is standard input, and "FILE:VALUE" is one group of a file that holds groups.
 Held load_held(const std::string& path);
 /// The same, but groups are merged into the sketch of all their rows.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/notation.h"
+#include "cli/options.h"
 #include "cli/summary.h"
 #include "input/text.h"
 
@@ -24,7 +25,7 @@ ModelTable::ModelTable(const Sketch& sketch, const std::vector<std::string>& pat
       model_fields_(fields_of(sketch.columns())) {
   if (columns().size() != model_fields_.size()) {
     throw Error(input::about(
-        paths.front(),
+        source_of(paths),
         fmt::format("gives {} and the model has {}; choose them with -c",
                     input::counted(columns().size(), "column"), model_fields_.size())));
   }

@@ -9,15 +9,19 @@ namespace {
 using input::Field;
 
 std::string name_cell(const std::string& text) {
-  std::string name = input::printable(text, /*keep_line_ends=*/true);
-  // A spreadsheet would run it as a formula.
-  if (name.find_first_of("=+-@\t\r") == 0) name.insert(0, "'");
+  std::string name = defused(text);
   if (name.find_first_of(special_in_any_dialect) == std::string::npos && !name.starts_with('#'))
     return name;
   return input::quoted_cell(name);
 }
 
 }  // namespace
+
+std::string defused(std::string_view text) {
+  std::string safe = input::printable(text, /*keep_line_ends=*/true);
+  if (safe.find_first_of("=+-@\t\r") == 0) safe.insert(0, "'");
+  return safe;
+}
 
 std::string Punctuation::label(const std::string& text) const {
   return json ? to_text(text) : name_cell(text);

@@ -23,6 +23,9 @@ struct Punctuation {
   std::string label(const std::string& text) const;
 };
 
+/// Text that can neither steer a terminal nor run as a formula in a spreadsheet.
+std::string defused(std::string_view text);
+
 Punctuation delimited(std::span<const input::Field> columns, std::string_view delimiter);
 Punctuation json_lines(std::span<const input::Field> columns);
 

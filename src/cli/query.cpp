@@ -152,7 +152,7 @@ void query(QuerySettings settings) {
     answer(settings, std::get<Sketch>(held), answers);
   }
   ByteOutput output(settings.destination);
-  output.format().write_whole(answers.table(), output.sink());
+  output.write_report(answers.table());
   output.finish();
 }
 

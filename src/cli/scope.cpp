@@ -55,7 +55,14 @@ Density Scope::narrowed(const Density& whole) const {
     const bool is_one = std::ranges::count(rest.specs(), text, &ColumnSpec::name) > 0;
     for (const std::string_view name :
          is_one ? std::vector<std::string_view>{text} : input::split(text, ',')) {
-      chosen.push_back(parse_column(input::trimmed(name), rest.specs()));
+      const std::string& known =
+          whole.specs()[parse_column(input::trimmed(name), whole.specs())].name;
+      const auto left = std::ranges::find(rest.specs(), known, &ColumnSpec::name);
+      if (left == rest.specs().end()) {
+        throw Error("column " + input::in_quotes(known) +
+                    " is given, so only --prob can ask about it");
+      }
+      chosen.push_back(static_cast<std::size_t>(left - rest.specs().begin()));
     }
   }
   return chosen.empty() ? rest : rest.marginal(chosen);

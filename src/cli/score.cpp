@@ -39,7 +39,8 @@ std::vector<input::Field> verdict_fields(const std::vector<std::string>& modelle
   return fields;
 }
 
-/// Their values. The blame is the position of a column, or missing where the row has no values.
+/// Their values. The blame is the position of a column. All are missing where the row has no
+/// values.
 std::vector<std::vector<double>> verdicts(const Scorer& scorer, const Batch& rows, bool shares) {
   const std::size_t width = scorer.columns();
   std::vector columns(shares ? 3 + width : 3, std::vector<double>(rows.rows));
@@ -50,9 +51,11 @@ std::vector<std::vector<double>> verdicts(const Scorer& scorer, const Batch& row
     const std::span row(&blame[i * width], width);
     const auto worst = static_cast<std::size_t>(std::ranges::max_element(row) - row.begin());
     const bool has_value = !std::isnan(static_cast<const double*>(rows.columns[worst].data)[i]);
+    if (!has_value) columns[0][i] = not_a_number;
     columns[1][i] = Scorer::tail_probability(columns[0][i]);
     columns[2][i] = has_value ? real(worst) : not_a_number;
-    for (std::size_t j = 0; shares && j < width; ++j) columns[3 + j][i] = row[j];
+    for (std::size_t j = 0; shares && j < width; ++j)
+      columns[3 + j][i] = has_value ? row[j] : not_a_number;
   }
   return columns;
 }
@@ -157,8 +160,9 @@ void write_top(const Sketch& sketch, const Scorer& scorer, ModelTable& table, st
 
   std::vector<std::size_t> order(kept.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t row) { return added[0][row]; });
-  output.format().write_whole(input::reordered(std::move(whole), order), output.sink());
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](std::size_t row) { return std::fmax(added[0][row], -1); });
+  output.write_report(input::reordered(std::move(whole), order));
   output.finish();
 }
 

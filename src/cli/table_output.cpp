@@ -8,6 +8,7 @@
 
 #include "cli/console.h"
 #include "cli/options.h"
+#include "cli/punctuation.h"
 #include "cli/text_encoders.h"
 #include "cli/whole_text.h"
 #include "densketch/error.h"
@@ -67,6 +68,20 @@ ByteOutput::ByteOutput(const Destination& destination, Format format)
   }
   const std::string codec = codec_of(destination);
   if (!codec.empty()) bytes_ = input::compressor(codec, bytes_.write);
+}
+
+void ByteOutput::write_report(input::WholeTable table) const {
+  using Form = input::Value::Form;
+  if (format_.write_whole == write_csv || format_.write_whole == write_tsv) {
+    for (input::WholeColumn& column : table) {
+      column = {.name = column.name, .values = column.to_values()};
+      for (input::Value& value : column.values) {
+        const bool may_be_text = value.form != Form::number && value.form != Form::missing;
+        if (may_be_text && input::is_text(value.text)) value.text = defused(value.text);
+      }
+    }
+  }
+  format_.write_whole(table, sink());
 }
 
 void ByteOutput::finish() {

@@ -41,6 +41,8 @@ class ByteOutput {
   ByteOutput(const Destination& destination, Format format);
 
   const Format& format() const { return format_; }
+  /// Writes a table that is for people to read. In CSV and TSV its text is `defused`.
+  void write_report(input::WholeTable table) const;
   input::ByteSink sink() const { return bytes_.write; }
   void finish();
 

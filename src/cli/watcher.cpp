@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "cli/console.h"
+#include "cli/model_file.h"
 #include "cli/options.h"
 #include "input/text.h"
 #include "store/container.h"
@@ -84,15 +85,16 @@ Watcher::Start Watcher::start_of(const WatchSettings& settings) {
   }
   if (!settings.reference) return start;
   const std::string& path = *settings.reference;
-  if (!is_dsk_file(path)) start.detector = learnt_from_table(path, settings);
-  about_file(path, [&] {
+  const std::string file = file_of(path);
+  if (!is_dsk_file(file)) start.detector = learnt_from_table(path, settings);
+  about_file(file, [&] {
     if (!start.detector) {
-      const std::string bytes = read_container(path);
-      if (!ChangeDetector::is_in(bytes)) return void(start.sketch = Sketch::from_bytes(bytes));
-      start.detector = resumed(bytes, settings);
+      const std::string bytes = read_container(file);
+      if (ChangeDetector::is_in(bytes)) start.detector = resumed(bytes, settings);
     }
-    start.detector->restart();
+    if (start.detector) start.detector->restart();
   });
+  if (!start.detector) start.sketch = load_model(path);
   return start;
 }
 

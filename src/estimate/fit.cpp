@@ -30,6 +30,16 @@ Model series_model(const SeriesSummary& summary, const Tally& tally) {
   return {std::move(bases), std::move(series)};
 }
 
+/// A model of some columns of the pool, by the automatic method.
+Model narrow_model(const Summary& summary, std::span<const ColumnSpec> specs,
+                   std::span<const std::size_t> columns) {
+  Rows rows(0);
+  for (const std::size_t j : columns) rows.columns.push_back(summary.pool().rows().columns[j]);
+  rows.weights = summary.pool().weights();
+  return fit_rows(rows.batch(), picked(specs, columns),
+                  columns.size() <= 2 ? Method::wavelet : Method::automatic);
+}
+
 /// The method, unless it takes a trial to say.
 Method evident_method(const Summary& summary, Method asked) {
   const Grid* joint = summary.joint();
@@ -98,9 +108,9 @@ Model fit_model(const Synopsis& synopsis, std::span<const ColumnSpec> columns,
 
   const auto copy = std::make_shared<const Synopsis>(synopsis);
   const std::uint64_t seed = options.seed;
-  const Lazy<Method> chosen([=, specs = std::vector(columns.begin(), columns.end())] {
-    return method == Method::automatic ? choose_method(*copy, specs, seed) : method;
-  });
+  const std::vector specs(columns.begin(), columns.end());
+  const Lazy<Method> chosen(
+      [=] { return method == Method::automatic ? choose_method(*copy, specs, seed) : method; });
   const auto law = [=]() -> Model::Law {
     const Summary& kept = *copy->summary();
     if (*chosen == Method::wavelet) return fitted.joint(*kept.joint())();
@@ -110,7 +120,22 @@ Model fit_model(const Synopsis& synopsis, std::span<const ColumnSpec> columns,
     return MixtureLaw(fit_mixture(rows.batch(), {.seed = seed}).mixture.anonymous(rows.size()),
                       false);
   };
-  return {fitted.bases, Lazy<Model::Law>(law), chosen};
+  Model model(fitted.bases, Lazy<Model::Law>(law), chosen);
+  if (method != Method::automatic) return model;
+  const auto make = [copy, specs](std::span<const std::size_t> some) {
+    return narrow_model(*copy->summary(), specs, some);
+  };
+  return std::move(model).narrowed_by(make, max_wavelet_columns);
+}
+
+Model fit_rows(const Batch& rows, std::span<const ColumnSpec> columns, Method method) {
+  const Options options{.method = method};
+  Synopsis synopsis(columns, options, needs_of(method, columns.size()));
+  synopsis.add(rows, tally_of(rows, columns));
+  if (std::ranges::count(synopsis.tally.columns, 0, &ColumnTally::present) > 0)
+    throw_impossible_conditions();
+  std::optional<Synopsis> spare;
+  return fit_model(synopsis.settled(spare), columns, options);
 }
 
 }  // namespace densketch

@@ -14,6 +14,9 @@ Needs needs_of(Method method, std::size_t columns);
 Model fit_model(const Synopsis& synopsis, std::span<const ColumnSpec> columns,
                 const Options& options);
 
+/// Sketches some rows and fits them. Throws as for impossible conditions if a column has no value.
+Model fit_rows(const Batch& rows, std::span<const ColumnSpec> columns, Method method);
+
 /// The marginals of a summary.
 struct FittedBases {
   FittedBases(const Summary& summary, const Tally& tally, std::span<const ColumnSpec> columns);

@@ -72,6 +72,11 @@ Marginal::Marginal(const Grid& grid, double copies, const ColumnTally& tally, In
   const auto nodes = std::span(counts).first(dimension.axis.nodes);
   const auto [unit, few_values] = discreteness(tally, ties.step, sample);
   unit_ = unit;
+  if (ties.step > 0 && !sample.empty()) {
+    step_ = ties.step;
+    site_ =
+        std::remainder(std::ranges::max(repeats_in(sample), {}, &Repeat::count).value / step_, 1);
+  }
   curve_ =
       fit_curve({dimension.axis, nodes, range_of(tally, ties.step), bounds, few_values ? unit : 0});
 
@@ -254,6 +259,25 @@ double Marginal::cut(double x, bool inclusive) const {
     if (atom.holds(x)) return passes(atom.value) ? atom.box.high : atom.box.low;
   }
   return unit_ > 0 || plain_.contains(x) ? x : value_at(cdf(x));
+}
+
+bool Marginal::is_rounded_value(const Condition& condition) const {
+  const double x = condition.values.low;
+  if (x != condition.values.high || condition.excludes_low || condition.excludes_high) return false;
+  if (unit_ > 0 || step_ == 0 || std::ranges::count(atoms_, x, &Atom::value) > 0) return false;
+  return range_.contains(x) && std::abs(std::remainder(x / step_ - site_, 1)) < 1e-3;
+}
+
+Interval Marginal::cuts(const Condition& condition) const {
+  const auto [low, high] = condition.values;
+  if (is_rounded_value(condition)) return {low - step_ / 2, low + step_ / 2};
+  return {cut(low, condition.excludes_low), cut(high, !condition.excludes_high)};
+}
+
+double Marginal::mass(const Condition& condition) const {
+  const auto [low, high] = condition.values;
+  if (is_rounded_value(condition)) return cdf(low + step_ / 2) - cdf(low - step_ / 2);
+  return mass_below(high, !condition.excludes_high) - mass_below(low, condition.excludes_low);
 }
 
 Interval Marginal::cover(double x) const {

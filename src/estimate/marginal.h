@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "densketch/answers.h"
 #include "estimate/curve.h"
 #include "summary/grid.h"
 #include "summary/tally.h"
@@ -61,6 +62,10 @@ class Marginal {
 
   /// Where the values of `mass_below` end, on the density's continuous scale.
   double cut(double x, bool inclusive) const;
+  /// The same for both ends of a condition, and the mass between. A single value of a rounded
+  /// column takes the step around it.
+  Interval cuts(const Condition& condition) const;
+  double mass(const Condition& condition) const;
   /// What a single value is on that scale: its box or step, or else a point. It is empty if the
   /// column cannot have that value.
   Interval cover(double x) const;
@@ -82,7 +87,7 @@ class Marginal {
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive(curve_, smooth_mass_, atoms_, range_.low, range_.high, unit_, rows_);
+    archive(curve_, smooth_mass_, atoms_, range_.low, range_.high, unit_, rows_, step_, site_);
     archive.require(is_in_order());
     if constexpr (Archive::reads) find_ends();
   }
@@ -93,6 +98,9 @@ class Marginal {
   double smooth_quantile(double mass) const;
   /// For a discrete column: halfway from the last value of `mass_below` to the next.
   double between_sites(double x, bool inclusive) const;
+  /// Whether the condition is one value, of those that a column that is not discrete was rounded
+  /// to.
+  bool is_rounded_value(const Condition& condition) const;
   bool is_in_order() const;
   void find_ends();
 
@@ -104,6 +112,9 @@ class Marginal {
   /// The spacing of a discrete column's values, or 0.
   double unit_ = 0;
   double rows_ = 0;
+  /// What values were rounded to, or 0; and where that lattice lies, in steps from zero.
+  double step_ = 0;
+  double site_ = 0;
   /// Derived: `open_cdf` at the ends of the range, and the interval that folding leaves alone.
   Interval ends_;
   Interval unfolded_;

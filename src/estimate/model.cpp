@@ -24,21 +24,6 @@ Rows points_of(const Axes& grid, std::size_t begin, std::size_t end) {
   return points;
 }
 
-Interval cuts_of(const Marginal& marginal, const Condition& condition) {
-  return {marginal.cut(condition.values.low, condition.excludes_low),
-          marginal.cut(condition.values.high, !condition.excludes_high)};
-}
-
-Restriction restriction_of(const Marginal& marginal, const Condition& condition) {
-  const auto [low, high] = condition.values;
-  const bool is_single = low == high && !condition.excludes_low && !condition.excludes_high;
-  const Interval values = is_single ? marginal.cover(low) : cuts_of(marginal, condition);
-  if (is_single ? !(values.low <= values.high) : !(values.low < values.high)) {
-    throw_impossible_conditions();
-  }
-  return {condition.column, values, is_single};
-}
-
 Method method_of(const Model::Law& law) {
   if (const auto* mixture = std::get_if<MixtureLaw>(&law)) {
     return mixture->is_copula() ? Method::copula : Method::mixture;
@@ -62,13 +47,10 @@ Model::Model(std::vector<Marginal> bases, Law law, std::vector<Lazy<Marginal>> m
   });
 }
 
-template <class Work>
-void Model::with_proper_law(Work work) const {
-  const Model& model = proper();
-  const auto call = [&]<class L>(const L& law) {
-    if constexpr (!std::is_same_v<L, Series>) work(law, Bases(*model.bases_));
-  };
-  std::visit(call, *model.law_);
+Model Model::frozen() const {
+  Model bare = *this;
+  bare.narrowing_.reset();
+  return bare;
 }
 
 Interval Model::view(std::size_t j) const {
@@ -119,19 +101,22 @@ void Model::draw(const Draws& draws, std::span<double> rows) const {
 
 double Model::probability(std::span<const Condition> conditions) const {
   Axes edges(rank(), {-infinity, infinity});
+  std::vector<std::size_t> limiting;
   double least = 1;
-  std::size_t limiting = 0;
   for (const Condition& condition : conditions) {
     const Marginal& marginal = column(condition.column);
-    const Interval cuts = cuts_of(marginal, condition);
+    const Interval cuts = marginal.cuts(condition);
     edges[condition.column] = {cuts.low, cuts.high};
-    limiting += cuts == Interval() ? 0 : 1;
-    least = std::min(least, marginal.mass_below(condition.values.high, !condition.excludes_high) -
-                                marginal.mass_below(condition.values.low, condition.excludes_low));
+    if (cuts != Interval()) limiting.push_back(condition.column);
+    least = std::min(least, marginal.mass(condition));
   }
-  if (limiting <= 1 || least <= 0) return std::max(least, 0.0);
+  if (limiting.size() <= 1 || least <= 0) return std::max(least, 0.0);
   double mass = 0;
-  integrals(edges, &mass);
+  if (narrows_to(limiting.size())) {
+    marginal(limiting).integrals(picked<std::vector<double>>(edges, limiting), &mass);
+  } else {
+    integrals(edges, &mass);
+  }
   // The law is coarser than the marginals, and must not contradict them.
   return std::clamp(mass, 0.0, least);
 }
@@ -156,40 +141,6 @@ void Model::masses(const Axes& edges, double* out) const {
 
 void Model::integrals(const Axes& edges, double* out) const {
   with_proper_law([&](const auto& law, Bases bases) { law.masses(bases, edges, out); });
-}
-
-Model Model::marginal(std::span<const std::size_t> columns) const {
-  if (columns.size() == rank() && std::ranges::is_sorted(columns)) return *this;
-  if (columns.size() == 1) return {{column(columns[0])}, Independent()};
-  std::optional<Model> result;
-  with_proper_law([&](const auto& law, Bases bases) {
-    if (auto closed = law.marginal(bases, columns)) {
-      result.emplace(picked(bases, columns), std::move(*closed));
-    }
-  });
-  const bool keeps_bases = result && marginals_.empty() && !positive_part_;
-  if (!result) result = refitted_marginal(proper(), columns);
-  for (std::size_t j = 0; j < columns.size() && !keeps_bases; ++j) {
-    result->marginals_.push_back(Lazy<Marginal>::of(column(columns[j])));
-  }
-  return *result;
-}
-
-Model Model::conditional(std::span<const Condition> conditions) const {
-  if (conditions.empty()) return *this;
-  std::vector<Restriction> restrictions;
-  for (const Condition& condition : conditions) {
-    restrictions.push_back(restriction_of(column(condition.column), condition));
-  }
-  std::optional<Model> result;
-  with_proper_law([&](const auto& law, Bases bases) {
-    if (auto closed = law.conditional(bases, restrictions)) {
-      result.emplace(std::move(closed->bases), std::move(closed->law),
-                     std::move(closed->marginals));
-    }
-  });
-  if (!result) return refitted(proper(), restrictions);
-  return result->rank() == 1 ? Model({result->column(0)}, Independent()) : *result;
 }
 
 std::size_t Model::bytes() const {

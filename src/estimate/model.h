@@ -25,6 +25,8 @@ struct Draws {
   bool continuous = false;
 };
 
+class Narrowing;
+
 /// A fitted density: a marginal for each column, which answers the questions about that column
 /// alone, and a law (see law.h) for the rest.
 class Model {
@@ -37,6 +39,11 @@ class Model {
   Model(SharedBases bases, Lazy<Law> law, Lazy<Method> method);
   /// Without `marginals`, the bases serve.
   Model(std::vector<Marginal> bases, Law law, std::vector<Lazy<Marginal>> marginals = {});
+
+  /// Unless its law is a joint grid, it then takes its marginals of up to so many `columns` from
+  /// `make`. That is not saved.
+  Model narrowed_by(std::function<Model(std::span<const std::size_t>)> make,
+                    std::size_t columns) &&;
 
   std::size_t rank() const { return bases_->size(); }
   const Marginal& column(std::size_t j) const {
@@ -65,6 +72,8 @@ class Model {
   /// Itself; or, as a series is no true density, one that is fitted to its positive part.
   const Model& proper() const { return positive_part_ ? **positive_part_ : *this; }
   const Law& law() const { return *law_; }
+  /// Without what holds real rows.
+  Model frozen() const;
   /// It may be known long before the law is.
   Method method() const { return *method_; }
   std::size_t bytes() const;
@@ -86,13 +95,23 @@ class Model {
  private:
   /// Calls `work(law, bases)` with the proper model's.
   template <class Work>
-  void with_proper_law(Work work) const;
+  void with_proper_law(Work work) const {
+    const Model& model = proper();
+    const auto call = [&]<class L>(const L& law) {
+      if constexpr (!std::is_same_v<L, Series>) work(law, Bases(*model.bases_));
+    };
+    std::visit(call, *model.law_);
+  }
+  bool narrows_to(std::size_t columns) const;
+  Model conditional_by_law(std::span<const Condition> conditions) const;
 
   SharedBases bases_;
   Lazy<Law> law_;
   Lazy<Method> method_;
   std::vector<Lazy<Marginal>> marginals_;
   std::optional<Lazy<Model>> positive_part_;
+  std::shared_ptr<const Narrowing> narrowing_;
+  std::size_t narrow_columns_ = 0;
 };
 
 }  // namespace densketch

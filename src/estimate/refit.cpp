@@ -26,13 +26,8 @@ Model sketch_of(std::span<double> draws, std::span<const Marginal> likes,
     for (std::size_t i = j; i < draws.size(); i += likes.size())
       draws[i] = likes[j].settled(draws[i]);
   }
-  const Options options{.method = columns.size() <= max_wavelet_columns ? Method::wavelet
-                                                                        : Method::copula};
-  Synopsis synopsis(specs, options, needs_of(options.method, specs.size()));
-  synopsis.add(rows, tally_of(rows, specs));
-  if (synopsis.tally.used == 0) throw_impossible_conditions();
-  std::optional<Synopsis> spare;
-  return fit_model(synopsis.settled(spare), specs, options);
+  return fit_rows(rows, specs,
+                  columns.size() <= max_wavelet_columns ? Method::wavelet : Method::copula);
 }
 
 /// The columns that are not given a value are drawn, and those given an interval then dropped.

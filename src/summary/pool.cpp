@@ -157,8 +157,14 @@ void Pool::merge(const Pool& other) {
 
 Rows Pool::weighted_rows() const {
   Rows rows = rows_;
-  for (double& weight : rows.weights) weight /= -std::expm1(-weight * threshold_);
+  rows.weights = weights();
   return rows;
+}
+
+std::vector<double> Pool::weights() const {
+  std::vector<double> all = rows_.weights;
+  for (double& weight : all) weight /= -std::expm1(-weight * threshold_);
+  return all;
 }
 
 std::vector<std::size_t> Pool::by_key() const {

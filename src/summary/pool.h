@@ -42,6 +42,8 @@ class Pool {
   Pool leading(std::size_t count) const;
   /// The rows, each weighted by how much of the stream it stands for.
   Rows weighted_rows() const;
+  /// Those weights alone; none if they are equal.
+  std::vector<double> weights() const;
   /// The rows offered so far, which is the position of the next one.
   std::uint64_t offered() const { return offered_; }
   std::size_t bytes() const {

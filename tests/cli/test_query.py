@@ -162,3 +162,37 @@ def test_a_duration_needs_times_and_times_a_duration(folder, flows):
 
 def test_a_summary_shows_each_shape(model):
     assert run("info", model)[0].count("█") >= 2
+
+
+def test_a_date_is_a_whole_day(folder, flows):
+    later = flows.assign(at=flows["at"] + pd.Timedelta(hours=20))
+    later.to_csv(folder / "later.csv", index=False)
+    run("fit", folder / "later.csv", "-c", "at", "-o", folder / "later.dsk")
+    asked = [word for sign in ("=", "<=", ">", "<") for word in ("--prob", f"at{sign}2026-03-01")]
+    assert table("query", folder / "later.dsk", *asked).value.tolist() == approx(
+        [0.24, 0.24, 0.76, 0], abs=0.003
+    )
+
+
+def test_text_from_a_table_stays_text(tmp_path):
+    hosts = ["=1+1", "\x1b[31mred", "-5"]
+    pd.DataFrame({"host": hosts * 30, "@ms": np.arange(90.0) - 50}).to_csv(
+        tmp_path / "t.csv", index=False
+    )
+    run("fit", tmp_path / "t.csv", "--by", "host", "-o", tmp_path / "t.dsk")
+    safe = {"'=1+1", "\\x1b[31mred", "-5"}
+    answers = table("query", tmp_path / "t.dsk")
+    assert (set(answers.host), set(answers.column)) == (safe, {"'@ms"})
+    assert set(table("score", tmp_path / "t.dsk", tmp_path / "t.csv", "--top", 90).host) == safe
+    run("diff", f"{tmp_path}/t.dsk:-5", f"{tmp_path}/t.dsk:=1+1")
+
+
+def test_a_watch_does_not_resume_in_another_file_that_begins_alike(tmp_path):
+    x = np.random.default_rng(0).normal(size=9000)
+    pd.DataFrame({"x": x}).to_csv(tmp_path / "first.csv", index=False)
+    pd.DataFrame({"x": x + 50 * (np.arange(9000) >= 3000)}).to_csv(
+        tmp_path / "second.csv", index=False
+    )
+    options = ["--window", 100, "--state", tmp_path / "state"]
+    run("watch", tmp_path / "first.csv", *options)
+    assert "change" in run("watch", tmp_path / "second.csv", *options)[0]

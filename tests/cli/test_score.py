@@ -23,12 +23,12 @@ def test_each_row_gets_the_answers_that_python_gives(model):
     density = dsk.load(model)
     assert list(scored) == ["x", "y", "score", "tail_probability", "blame", "blame_x", "blame_y"]
     np.testing.assert_array_equal(scored[["x", "y"]], new)
+    assert scored.loc[4].isna().all()
+    scored, new = scored.drop(4), new.drop(4)
     np.testing.assert_allclose(scored["score"], density.anomaly_score(new))
     np.testing.assert_allclose(scored["tail_probability"], density.tail_probability(new))
     np.testing.assert_allclose(scored[["blame_x", "blame_y"]], density.blame(new))
-    expected = np.array(["x", "y"])[density.blame(new).argmax(axis=1)]
-    assert list(scored.index[scored["blame"] != expected]) == [4]
-    assert pd.isna(scored["blame"][4])
+    assert list(scored["blame"]) == list(np.array(["x", "y"])[density.blame(new).argmax(axis=1)])
 
 
 @pytest.mark.parametrize("suffix", ["csv", "parquet"])

@@ -1,6 +1,7 @@
 """The automatic method takes the model that suits the table."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -51,3 +52,40 @@ def test_a_wide_copula_is_close_to_the_truth(columns):
     loss = np.mean(exact - dsk.Density().fit(np.exp(rows)).logpdf(np.exp(new)))
     # Fitting p parameters to n rows costs about p / 2n nats.
     assert 0 < loss < columns**2 / 2 / 10_000 + 0.01 * columns
+
+
+@pytest.fixture(scope="module")
+def trips():
+    """Many discrete columns, with rules among a few that one mixture cannot follow."""
+    r = np.random.default_rng(0)
+    codes = r.integers(0, 4, (6000, 10))
+    rate = r.choice([1, 2, 5], 6000, p=[0.95, 0.03, 0.02])
+    fare = np.where(rate == 2, 52, np.round(2 * r.lognormal(2.3, 0.7, 6000)) / 2)
+    tip = np.where(codes[:, 0] == 1, 0, r.lognormal(size=6000))
+    frame = pd.DataFrame(codes).add_prefix("code").assign(rate=rate, fare=fare, tip=tip)
+    return frame, dsk.Density().fit(frame)
+
+
+def test_a_question_about_a_few_of_many_columns_gets_a_model_of_those(trips):
+    frame, density = trips
+    assert density.conditional({"rate": 2}).quantile([0.2, 0.8], "fare").tolist() == [52, 52]
+    assert density.probability({"code0": 1, "tip": 1e-6}, {"code0": 1}) < 0.02
+    assert density.probability({"fare": 7.5}, {"fare": 7.5}) == pytest.approx(
+        (frame.fare == 7.5).mean(), rel=0.2
+    )
+
+
+def test_a_frozen_copula_does_not_differ_from_its_own_rows(trips, tmp_path):
+    frame, density = trips
+    density.save(tmp_path / "trips.dsk", frozen=True)
+    frozen = dsk.load(tmp_path / "trips.dsk")
+    assert not dsk.compare(frozen, frame).changed
+    assert dsk.compare(frozen, frame.assign(fare=frame.fare * 1.3)).changed
+
+
+def test_a_pandas_row_goes_by_its_labels(trips):
+    frame, density = trips
+    assert density.logpdf(frame.iloc[0][::-1]) == density.logpdf(frame[:1])
+    assert density.probability(pd.Series({"tip": 1, "fare": 9})) == density.probability(
+        {"fare": 9, "tip": 1}
+    )

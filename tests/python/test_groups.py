@@ -115,3 +115,11 @@ def test_bad_rows_change_no_group():
         with pytest.raises(dsk.Error, match=message):
             groups.partial_fit([3, 4], **arguments)
         assert groups.info() == before
+
+
+def test_a_frozen_file_shows_no_small_group(r, tmp_path):
+    keys = np.r_[np.zeros(100, int), np.arange(1, 31)]
+    dsk.GroupedDensity().fit(r.normal(size=130), by=keys).save(tmp_path / "g.dsk", frozen=True)
+    loaded = dsk.load(tmp_path / "g.dsk")
+    assert list(loaded) == ["0"]
+    assert loaded.other.info()["rows"] == 30

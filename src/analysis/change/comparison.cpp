@@ -79,8 +79,9 @@ Tolerance tolerance_for(const Digest& before, const Digest& after, std::span<con
     tolerance.column_errors.push_back(error + std::min(2 * spike, most_blurred));
   tolerance.effect += effect_per_share * error;
   if (before.is_drawn || after.is_drawn) {
-    tolerance.pair_error = model_share + error;
-    tolerance.dependence += model_dependence + effect_per_share * error;
+    const double pair_error = error + before.misfit + after.misfit;
+    tolerance.pair_error = model_share + pair_error;
+    tolerance.dependence += model_dependence + effect_per_share * pair_error;
   }
   return tolerance;
 }

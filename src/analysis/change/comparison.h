@@ -30,6 +30,8 @@ struct Digest {
   std::vector<FineColumn> fine = {};
   /// How far a fine cdf may be out, beyond noise and a slight blur.
   double cdf_error = 0;
+  /// The share by which the density that they were drawn from is known to miss its own rows.
+  double misfit = 0;
 };
 
 /// Fills in the verdict. The digests have the columns of `comparison.schema`.

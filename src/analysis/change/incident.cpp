@@ -210,7 +210,7 @@ void Monitor::end_faded_episodes(const Counts& now, Setting& setting) {
     if (!episode.layout.has_rulers_of(layout_)) return false;
     aside_.measure(layout_, now, episode.before, Tolerance(setting.options.scrutiny));
     const double effect = aside_.effects[layout_.feature_of(episode.alarm.witness)];
-    const bool has_faded = effect / episode.alarm.effect < confirming_share / 2;
+    const bool has_faded = std::abs(effect / episode.alarm.effect) < confirming_share / 2;
     if (has_faded) tell_end(episode.alarm, setting);
     return has_faded;
   });

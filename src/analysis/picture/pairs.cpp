@@ -56,7 +56,7 @@ std::vector<std::array<std::size_t, 2>> notable_pairs(std::span<const Density> d
   for_each_task(ranked.size(), [&](std::size_t k) {
     const auto [i, j] = ranked[k].second;
     const auto excess_of = [&](const Density& density) {
-      return excess(density.marginal(std::array{axes[i].column, axes[j].column}),
+      return excess(density.rough().marginal(std::array{axes[i].column, axes[j].column}),
                     {edges[i], edges[j]});
     };
     const std::vector<double> last = excess_of(densities.back());
