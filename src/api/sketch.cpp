@@ -145,10 +145,10 @@ Sketch Sketch::holding(const Density& density, std::span<const std::size_t> colu
   Options options = state_->options;
   with_threads(options.threads, [&] { options.method = density.model().method(); });
   if (options.method != Method::series) options.series = {};
-  auto state = std::make_unique<State>(density.specs(), options);
+  auto state = std::make_unique<State>(density.specs(), options, /*is_frozen=*/true);
   state->tally = state_->tally;
   state->tally.columns = picked<ColumnTally>(state_->tally.columns, columns);
-  state->history.reset();
+
   state->model = density.model_;
   return Sketch(std::move(state));
 }

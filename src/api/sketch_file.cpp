@@ -66,14 +66,14 @@ Sketch Sketch::from_bytes(std::string_view bytes) {
   const std::size_t width = declaration.columns.size();
   auto state = std::make_unique<State>(
       std::vector<ColumnSpec>(declaration.columns.begin(), declaration.columns.end()),
-      declaration.options);
+      declaration.options, /*is_frozen=*/file.has(model_tag));
   file.read(tally_tag, state->tally);
   Reader::require(state->tally.columns.size() == width);
   if (!file.has(model_tag)) {
     file.read(history_tag, state->live("read"));
     return Sketch(std::move(state));
   }
-  state->history.reset();
+
   state->model = read_shared<Model>(file, model_tag);
   Reader::require(state->model->rank() == width && state->options.method != Method::automatic);
   file.read(misfit_tag, state->misfit);

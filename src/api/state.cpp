@@ -56,7 +56,7 @@ Rows drawn_rows(const Model& model, std::uint64_t seed) {
 
 }  // namespace
 
-Sketch::State::State(std::vector<ColumnSpec> specs, const Options& chosen)
+Sketch::State::State(std::vector<ColumnSpec> specs, const Options& chosen, bool is_frozen)
     : columns(std::move(specs)), options(chosen) {
   if (options.method == Method::automatic && columns.size() <= 2) options.method = Method::wavelet;
   check(columns, options.method);
@@ -69,7 +69,7 @@ Sketch::State::State(std::vector<ColumnSpec> specs, const Options& chosen)
                 std::string(name_of(options.method)));
   }
   tally.columns.resize(columns.size());
-  history.emplace(columns, options, needs_of(options.method, columns.size()));
+  if (!is_frozen) history.emplace(columns, options, needs_of(options.method, columns.size()));
 }
 
 const History& Sketch::State::live(std::string_view action) const {

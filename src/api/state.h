@@ -14,7 +14,7 @@ class AnomalyModel;
 
 struct Sketch::State {
   /// Checks the arguments, and settles the defaults of a series.
-  State(std::vector<ColumnSpec> specs, const Options& chosen);
+  State(std::vector<ColumnSpec> specs, const Options& chosen, bool is_frozen = false);
 
   /// Throws if it is frozen, and so cannot be put through `action`.
   History& live(std::string_view action);

@@ -5,13 +5,15 @@
 #include <cmath>
 
 #include "cli/console.h"
-#include "cli/json.h"
 #include "densketch/notation.h"
 #include "input/text.h"
+#include "report/json.h"
 
 namespace densketch::cli {
 namespace {
 
+using report::Json;
+using report::to_text;
 struct JsonWriter {
   const Schema& schema;
   FindingsStyle style;

@@ -1,12 +1,13 @@
 #include "cli/punctuation.h"
 
-#include "cli/json.h"
 #include "input/text.h"
+#include "report/json.h"
 
 namespace densketch::cli {
 namespace {
 
 using input::Field;
+using report::to_text;
 
 std::string name_cell(const std::string& text) {
   std::string name = defused(text);

@@ -7,16 +7,18 @@
 #include <cmath>
 
 #include "cli/console.h"
-#include "cli/json.h"
 #include "cli/model_file.h"
 #include "cli/options.h"
 #include "input/text.h"
+#include "report/json.h"
 #include "report/terminal.h"
 
 namespace densketch::cli {
 namespace {
 
 using input::counted;
+using report::Json;
+using report::to_text;
 using Row = std::vector<std::string>;
 
 std::string rounded(double value, const ColumnInfo& column) {

@@ -15,6 +15,9 @@ namespace densketch {
 /// Whether densities are given as they are, or as logarithms.
 enum class Scale : std::uint8_t { linear, log };
 
+/// How far from a site, in units, a discrete value may be: rounding error, even in float32.
+inline constexpr double unit_tolerance = 1e-5;
+
 /// A value with a mass of its own. In the density it is a narrow box.
 struct Atom {
   double value = 0;

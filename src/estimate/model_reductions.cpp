@@ -82,6 +82,7 @@ Model Model::conditional(std::span<const Condition> conditions) const {
                      rest = free_columns(conditions, rank())](std::span<const std::size_t> asked) {
     std::vector<Condition> first = given;
     std::vector<std::size_t> columns;
+    columns.reserve(first.size() + asked.size());
     for (Condition& condition : first) {
       columns.push_back(std::exchange(condition.column, columns.size()));
     }

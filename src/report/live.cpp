@@ -5,17 +5,16 @@
 #include <algorithm>
 
 #include "base/threads.h"
-#include "cli/json.h"
 #include "densketch/notation.h"
 #include "input/text.h"
 #include "report/change_scene.h"
+#include "report/json.h"
 #include "report/metrics.h"
 #include "report/scene_json.h"
 
 namespace densketch::report {
 namespace {
 
-using cli::Json;
 using Clock = std::chrono::steady_clock;
 
 /// After drawing the present, the server rests this many times as long, however many browsers ask.
@@ -42,10 +41,10 @@ std::string status_json(const Board::News& news) {
   }
   Json events = Json::array();
   for (const auto& entry : news.entries) events.push_back(as_json(*entry, news.time));
-  return cli::to_text({{"rows", news.status.rows},
-                       {"checksMade", news.status.checks},
-                       {"checks", checks},
-                       {"events", events}});
+  return to_text({{"rows", news.status.rows},
+                  {"checksMade", news.status.checks},
+                  {"checks", checks},
+                  {"events", events}});
 }
 
 std::string drawn(const Schema& schema, std::span<const Windows> sides,

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/json.h"
+#include "report/json.h"
 #include "report/scene_json.h"
 
 // The assembler copies in the files that CMake names, which takes no time to compile or to load.
@@ -31,8 +31,6 @@ extern "C" const char densketch_page_scripts[];
 
 namespace densketch::report {
 namespace {
-
-using cli::Json;
 
 /// Enough that a browser's blending between them cannot be seen.
 constexpr int palette_steps = 32;
@@ -65,7 +63,7 @@ std::string page(const Heading& heading, std::string_view scene) {
                          {"contours", picture::contour_percents},
                          {"light", palette(picture::Background::light)},
                          {"dark", palette(picture::Background::dark)}};
-  return densketch_page_head + script_of("settings", cli::to_text(settings)) +
+  return densketch_page_head + script_of("settings", to_text(settings)) +
          script_of("scene", scene) + densketch_page_scripts;
 }
 

@@ -4,12 +4,11 @@
 #include <cmath>
 
 #include "base/threads.h"
-#include "cli/json.h"
+#include "report/json.h"
 
 namespace densketch::report {
 namespace {
 
-using cli::Json;
 using picture::Axis;
 using picture::Labels;
 using Pair = std::array<std::size_t, 2>;
@@ -148,7 +147,7 @@ std::vector<Pair> pairs_of(const Scene& scene, std::span<const Axis> axes) {
 template <class Make>
 std::string array_of(std::size_t count, Make make) {
   std::vector<std::string> parts(count);
-  for_each_task(count, [&](std::size_t i) { parts[i] = cli::to_text(make(i)); });
+  for_each_task(count, [&](std::size_t i) { parts[i] = to_text(make(i)); });
   std::string text = "[";
   for (const std::string& part : parts) text += (text.size() > 1 ? "," : "") + part;
   return text + "]";

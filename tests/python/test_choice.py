@@ -89,3 +89,10 @@ def test_a_pandas_row_goes_by_its_labels(trips):
     assert density.probability(pd.Series({"tip": 1, "fare": 9})) == density.probability(
         {"fare": 9, "tip": 1}
     )
+
+
+def test_a_small_budget_does_not_limit_the_questions():
+    density = dsk.Density(memory="150kB").fit(
+        tangled(np.random.default_rng(0), 2000).repeat(2, axis=1)
+    )
+    assert density.marginal([0, 2, 4, 5]).probability(high={0: 3}) == pytest.approx(0.5, abs=0.04)

@@ -34,7 +34,7 @@ std::vector<Interval> intervals_above(const Model& model, const Survey& survey, 
     is_parted = false;
   }
   std::vector<Interval> intervals;
-  for (const auto [first, last] : runs) {
+  for (const auto& [first, last] : runs) {
     if (last - first >= sliver || runs.size() == 1) intervals.push_back({x[first], x[last]});
   }
   return intervals;
