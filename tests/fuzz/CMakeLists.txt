@@ -32,7 +32,8 @@ target_compile_definitions(fuzzer PRIVATE _GLIBCXX_ASSERTIONS HWY_COMPILE_ONLY_S
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
 target_compile_options(fuzzer PRIVATE ${sanitizers} -gline-tables-only $<IF:$<BOOL:${THOROUGH}>,-O1,-O0>)
 target_precompile_headers(fuzzer PRIVATE <algorithm> <chrono> <fmt/format.h> <functional> <map> <memory> <set>)
-target_link_options(fuzzer PRIVATE ${sanitizers})
+# The libraries hold a folder in each object, parsers and all. The instrumented ones come first, and win.
+target_link_options(fuzzer PRIVATE ${sanitizers} LINKER:--allow-multiple-definition)
 target_link_libraries(fuzzer PRIVATE
   ${PRODUCT}/src/input/libdensketch_input.a ${PRODUCT}/src/libdensketch.a
   Arrow::arrow_shared Parquet::parquet_shared Eigen3::Eigen fmt::fmt hwy::hwy hwy::hwy_contrib
