@@ -17,8 +17,8 @@ constexpr std::size_t most_components = 64;
 /// accuracy.
 constexpr std::size_t most_copula_rows = 65536;
 /// From this many rows on, a joint grid is taken without a trial. It uses them all, where its
-/// rivals have only the pool, and the trial would take longer than the fit.
-constexpr double ample_rows = 250'000;
+/// rivals have only the pool, and the trial would double the time.
+constexpr double ample_rows = 32'768;
 
 Model series_model(const SeriesSummary& summary, const Tally& tally) {
   Series series(summary);

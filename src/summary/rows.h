@@ -33,6 +33,8 @@ struct Rows {
     archive(columns, weights);
     for (const auto& column : columns) archive.require(column.size() == size());
     archive.require(weights.empty() || weights.size() == size());
+    // A missing weight is NaN.
+    for (const double weight : weights) archive.require(!(weight < 0));
   }
 
  private:

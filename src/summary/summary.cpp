@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <utility>
 
 #include "base/threads.h"
@@ -121,8 +122,8 @@ const Rows& Summary::evidence(std::optional<Pool>& spare) const {
       total += weight;
       squares += weight * weight;
     }
-    const double worth = squares > 0 ? total * total / squares : 1;
-    count = std::min(count, static_cast<std::size_t>(evidence_per_effective_row * worth));
+    const double worth = std::fmax(1, total * total / squares);
+    count = static_cast<std::size_t>(std::fmin(real(count), evidence_per_effective_row * worth));
   }
   return pool_.rows().size() <= count ? pool_.rows() : spare.emplace(pool_.leading(count)).rows();
 }

@@ -28,6 +28,7 @@ struct ColumnTally {
   template <class Archive>
   void fields(Archive& archive) {
     archive(present, out_of_bounds, min, max, weight, mean, whole);
+    archive.require(present == 0 || (min <= max && weight >= 0));
   }
 };
 

@@ -19,7 +19,7 @@ set(parsers
   input/addresses input/cell input/csv_dialect input/csv_footer input/csv_header input/csv_layout
   input/csv_plain input/times)
 if(THOROUGH)
-  list(APPEND parsers summary/* estimate/* input/blocks input/json_keys input/text)
+  list(APPEND parsers summary/* summary/history/* estimate/* estimate/joint/* input/blocks input/json_keys input/text)
 endif()
 list(TRANSFORM parsers REPLACE "(.+)" "${src}/\\1.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${parsers})

@@ -52,9 +52,9 @@ def sketches():
         values = random.normal(size=(rows, columns))
         values[:, 1:] = values[:, 1:].round()
         np.save("rows.npy", values)
-        for frozen in [[], ["--frozen"]]:
+        for options in [[], ["--frozen"], ["--half-life", "5000"], ["--window", "30"]]:
             command = ["densketch", "fit", "rows.npy", "-o", "seed.dsk", "--method", method]
-            subprocess.run([*command, "--memory", "1MB", *frozen], check=True, capture_output=True)
+            subprocess.run([*command, "--memory", "4MB", *options], check=True, capture_output=True)
             yield Path("seed.dsk").read_bytes()
 
 
