@@ -18,7 +18,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 add_compile_options(-Wall -Wextra)
 
-# Compiles each folder of a target as one unit, which takes a third of the time. Names that are private
+# Compiles each folder of a target as one unit, so that headers are read once. Names that are private
 # to a file must therefore differ within its folder. Kernels include themselves, so they stay apart.
 function(compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${DENSKETCH_UNITY} UNITY_BUILD_MODE GROUP)

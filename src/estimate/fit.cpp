@@ -30,6 +30,15 @@ Model series_model(const SeriesSummary& summary, const Tally& tally) {
   return {std::move(bases), std::move(series)};
 }
 
+/// A column that is nearly always missing may have no value there.
+bool pools_every_column(const Summary& summary) {
+  return std::ranges::all_of(summary.marginals(), [&](const Grid& grid) {
+    const Dimension& dimension = grid.frame().dimensions[0];
+    return std::ranges::any_of(summary.pool().rows().columns[dimension.column],
+                               [&](double value) { return dimension.usable.contains(value); });
+  });
+}
+
 /// A model of some columns of the pool, by the automatic method.
 Model narrow_model(const Summary& summary, std::span<const ColumnSpec> specs,
                    std::span<const std::size_t> columns) {
@@ -121,7 +130,7 @@ Model fit_model(const Synopsis& synopsis, std::span<const ColumnSpec> columns,
                       false);
   };
   Model model(fitted.bases, Lazy<Model::Law>(law), chosen);
-  if (method != Method::automatic) return model;
+  if (method != Method::automatic || !pools_every_column(summary)) return model;
   const auto make = [copy, specs](std::span<const std::size_t> some) {
     return narrow_model(*copy->summary(), specs, some);
   };

@@ -96,3 +96,11 @@ def test_a_small_budget_does_not_limit_the_questions():
         tangled(np.random.default_rng(0), 2000).repeat(2, axis=1)
     )
     assert density.marginal([0, 2, 4, 5]).probability(high={0: 3}) == pytest.approx(0.5, abs=0.04)
+
+
+@pytest.mark.filterwarnings("ignore::densketch.LeftOutWarning")
+def test_a_column_that_the_pool_missed_still_has_pairs():
+    rows = np.random.default_rng(0).normal(size=(100_000, 5))
+    rows[2:, 0] = np.nan
+    density = dsk.Density(memory="100kB").fit(rows)
+    assert density.marginal([0, 1]).probability(high={1: 0}) == pytest.approx(0.5, abs=0.02)
