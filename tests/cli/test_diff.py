@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from program import normal_frame, refusal, run, write
+from program import normal_frame, refusal, run, shared, write
 
 
 @pytest.fixture(autouse=True)
@@ -48,3 +48,9 @@ def test_refusals():
     assert "no column of the same name" in refusal("diff", "before.csv", write("a,b\n1,2\n"))
     assert "standard input" in refusal("diff", "-", "-")
     assert "absent.dsk" in refusal("diff", "before.csv", "absent.dsk")
+
+
+@pytest.mark.parametrize("name", ["tables/nyc_taxis.csv", "streams/occupancy.txt"])
+def test_a_frozen_sketch_does_not_differ_from_its_own_table(name):
+    run("fit", shared(name), "--frozen", "-o", "frozen.dsk")
+    assert run("diff", "frozen.dsk", shared(name))[0].startswith("no change")

@@ -75,11 +75,12 @@ Tolerance tolerance_for(const Digest& before, const Digest& after, std::span<con
   Tolerance tolerance(scrutiny);
   if (before.fine.empty() && after.fine.empty()) return tolerance;
   const double error = before.cdf_error + after.cdf_error;
+  const double misfit = before.misfit + after.misfit;
   for (const double spike : spikes)
-    tolerance.column_errors.push_back(error + std::min(2 * spike, most_blurred));
+    tolerance.column_errors.push_back(error + std::min(2 * spike, most_blurred + misfit));
   tolerance.effect += effect_per_share * error;
   if (before.is_drawn || after.is_drawn) {
-    const double pair_error = error + before.misfit + after.misfit;
+    const double pair_error = error + misfit;
     tolerance.pair_error = model_share + pair_error;
     tolerance.dependence += model_dependence + effect_per_share * pair_error;
   }
