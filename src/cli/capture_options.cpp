@@ -51,11 +51,11 @@ std::vector<Option> interface_options(input::InterfaceOptions& interface, const 
 }  // namespace
 
 void add_capture_options(std::vector<Option>& options, input::Request& request) {
-  std::ranges::copy(flow_options(request), std::back_inserter(options));
+  add_group(options, "READING PACKETS", flow_options(request));
   const auto input = std::ranges::find(options, "INPUT", &Option::names);
   if (input == options.end()) return;
   input->required = false;
-  std::ranges::copy(interface_options(request.interface, *input), std::back_inserter(options));
+  add_group(options, "READING PACKETS", interface_options(request.interface, *input));
 }
 
 }  // namespace densketch::cli

@@ -11,21 +11,27 @@ namespace densketch::cli {
 struct Option {
   /// Such as "-o,--output". Without a dash, it is a positional argument.
   std::string names;
-  /// What the help calls its value. Empty for a flag or a positional argument.
+  /// What the help calls its value. Empty for a flag, or for a positional path. Completion goes by
+  /// it too: "yes|no", in lower case, lists the choices, and FILE or MODEL begins a path.
   std::string value;
   std::string help;
   /// Called with each value that is given. An `Error` from it gets the option's name.
   std::function<void(const std::string&)> set;
   bool required = false;
   bool repeats = false;
+  /// The heading that the help lists it under.
+  std::string group = "OPTIONS";
+
+  bool is_positional() const { return !names.starts_with('-'); }
 };
 
 struct Command {
   std::string name;
   std::string summary;
-  std::string examples;
+  /// Lines for a shell. They read only files that the examples of `simulate` and `fit` write.
+  std::vector<std::string> examples;
+  /// A positional argument comes first.
   std::vector<Option> options;
-  /// Runs under the limit of `--threads`, which every command takes.
   std::function<void()> run;
 };
 
@@ -47,5 +53,9 @@ Command watch_command();
 Command plot_command();
 Command convert_command();
 Command simulate_command();
+Command completion_command();
+
+/// Each takes `--threads` as well, and runs under that limit.
+std::vector<Command> all_commands();
 
 }  // namespace densketch::cli

@@ -31,10 +31,9 @@ Command convert_command() {
   const auto settings = std::make_shared<ConvertSettings>();
   return {.name = "convert",
           .summary = "Write a table as densketch reads it",
-          .examples =
-              "  densketch convert export.csv | head\n"
-              "  densketch convert conn.log.gz -c ts,id.orig_h,duration -o conn.parquet\n"
-              "  densketch convert office.pcapng --flows",
+          .examples = {"densketch convert later.parquet | head",
+                       "densketch convert scan.pcap -c time,src_ip,bytes -o packets.parquet",
+                       "densketch convert scan.pcap --flows"},
           .options = with_input_options(
               {inputs_argument(settings->inputs), settings->destination.path_option(),
                settings->destination.json_option()},

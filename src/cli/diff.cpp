@@ -70,9 +70,8 @@ Command diff_command() {
   const auto settings = std::make_shared<DiffCommand>();
   return {.name = "diff",
           .summary = "Say whether two tables or sketches differ, and where; exit with 1 if they do",
-          .examples =
-              "  densketch diff monday.csv tuesday.csv -o report.html\n"
-              "  densketch diff monday.dsk tuesday.dsk -c latency_ms --json",
+          .examples = {"densketch diff requests.csv later.parquet -o report.html",
+                       "densketch diff requests.dsk later.dsk -c latency_ms --json"},
           .options = diff_options(*settings),
           .run = [settings] { diff(*settings); }};
 }

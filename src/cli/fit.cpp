@@ -175,15 +175,15 @@ std::vector<Option> fit_options(FitSettings& settings) {
 
 Command fit_command() {
   const auto settings = std::make_shared<FitSettings>();
-  return {.name = "fit",
-          .summary = "Sketch the distribution of a table's numeric columns, in one pass",
-          .examples =
-              "  densketch fit diamonds.csv -c carat,price -o diamonds.dsk\n"
-              "  densketch fit logs/*.parquet -c latency --bounds 0: -o latency.dsk\n"
-              "  densketch fit requests.csv -c latency --by host --half-life 1h -o hosts.dsk\n"
-              "  densketch simulate claw -n 1e6 | densketch fit -",
-          .options = fit_options(*settings),
-          .run = [settings] { fit(*settings); }};
+  return {
+      .name = "fit",
+      .summary = "Sketch the distribution of a table's numeric columns, in one pass",
+      .examples = {"densketch fit requests.csv -o requests.dsk",
+                   "densketch fit later.parquet -c latency_ms,bytes -o later.dsk",
+                   "densketch fit scan.pcap -c bytes --by protocol --half-life 1h -o protocols.dsk",
+                   "densketch simulate claw -n 1e5 | densketch fit -"},
+      .options = fit_options(*settings),
+      .run = [settings] { fit(*settings); }};
 }
 
 }  // namespace densketch::cli

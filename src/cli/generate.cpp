@@ -48,19 +48,19 @@ Command generate_command() {
   const auto set_rows = [&rows = settings->rows](const std::string& text) {
     rows = parse_count(text);
   };
-  return {.name = "generate",
-          .summary = "Draw new rows from a sketch's density",
-          .examples =
-              "  densketch generate diamonds.dsk -n 1000\n"
-              "  densketch generate diamonds.dsk -n 1e6 --given 'carat>2' -o large.parquet",
-          .options = {model_argument(settings->model),
-                      {"-n,--rows", "N", "How many rows", set_rows, /*required=*/true},
-                      settings->scope.columns_option(),
-                      settings->scope.given_option(),
-                      settings->destination.path_option(),
-                      seed_option(settings->seed),
-                      settings->destination.json_option()},
-          .run = [settings] { generate(*settings); }};
+  return {
+      .name = "generate",
+      .summary = "Draw new rows from a sketch's density",
+      .examples = {"densketch generate requests.dsk -n 10",
+                   "densketch generate requests.dsk -n 1e4 --given 'bytes>1e5' -o large.parquet"},
+      .options = {model_argument(settings->model),
+                  {"-n,--rows", "N", "How many rows", set_rows, /*required=*/true},
+                  settings->scope.columns_option(),
+                  settings->scope.given_option(),
+                  settings->destination.path_option(),
+                  seed_option(settings->seed),
+                  settings->destination.json_option()},
+      .run = [settings] { generate(*settings); }};
 }
 
 }  // namespace densketch::cli

@@ -14,7 +14,7 @@ Command info_command() {
   const auto settings = std::make_shared<Settings>();
   return {.name = "info",
           .summary = "Describe a sketch: its rows, and each column's range, mean and gaps",
-          .examples = "  densketch info model.dsk\n  densketch info model.dsk --json",
+          .examples = {"densketch info requests.dsk", "densketch info protocols.dsk:6 --json"},
           .options = {model_argument(settings->model), json_summary_option(settings->json)},
           .run = [settings] {
             std::visit([&](const auto& held) { print_summary(held, settings->json); },

@@ -1,13 +1,14 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
 #include <csignal>
 #include <new>
 
-#include "base/threads.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/options.h"
 #include "densketch/error.h"
 #include "input/text.h"
 
@@ -24,41 +25,32 @@ void add_option(CLI::App& app, const Option& option) {
       throw Error(option.names.substr(option.names.find(',') + 1) + ": " + error.what());
     }
   };
-  const bool is_positional = !option.names.starts_with('-');
-  if (!is_positional && option.value.empty()) {
-    app.add_flag_callback(option.names, [set] { set(""); }, option.help);
+  if (!option.is_positional() && option.value.empty()) {
+    app.add_flag_callback(option.names, [set] { set(""); }, option.help)->group(option.group);
     return;
   }
   CLI::Option* added = app.add_option(option.names, CLI::callback_t(), option.help);
-  added->each(set)->type_name(option.value)->required(option.required);
+  added->each(set)->required(option.required)->group(option.group);
+  if (!option.is_positional()) added->type_name(option.value);
   if (option.repeats) added->take_all();
-  if (option.repeats && is_positional) added->expected(1, -1)->allow_extra_args();
+  if (option.repeats && option.is_positional()) added->expected(1, -1)->allow_extra_args();
 }
 
 void run(int argc, char** argv) {
   CLI::App app("Density estimation in one pass, over a table or a stream.", "densketch");
   app.set_version_flag("--version", "densketch " DENSKETCH_VERSION);
-  app.footer("Each command has its own --help, with examples.");
+  app.footer(
+      "Each command has its own --help, with examples.\n"
+      "Those of simulate and fit write the files that the others read.");
   app.get_formatter()->enable_footer_formatting(false);
   app.require_subcommand(0, 1);
 
-  int threads = 0;
-  const Option threads_option{
-      "--threads", "N", "Use at most N threads (default: every core)",
-      [&](const std::string& text) {
-        threads = static_cast<int>(std::min<std::uint64_t>(parse_count(text), INT_MAX));
-      }};
-  const std::vector<Command> commands = {
-      fit_command(),   info_command(),    pdf_command(),     query_command(), generate_command(),
-      merge_command(), plot_command(),    sample_command(),  score_command(), diff_command(),
-      watch_command(), convert_command(), simulate_command()};
   std::vector<std::string> names;
-  for (const Command& command : commands) {
+  for (const Command& command : all_commands()) {
     CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
     for (const Option& option : command.options) add_option(*subcommand, option);
-    add_option(*subcommand, threads_option);
-    subcommand->footer("Examples:\n" + command.examples);
-    subcommand->callback([&] { with_threads(threads, command.run); });
+    subcommand->footer(fmt::format("Examples:\n  {}", fmt::join(command.examples, "\n  ")));
+    subcommand->callback(command.run);
     names.push_back(command.name);
   }
 

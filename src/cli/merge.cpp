@@ -40,9 +40,8 @@ Command merge_command() {
   models.required = true;
   return {.name = "merge",
           .summary = "Combine sketches into the sketch of all their rows",
-          .examples =
-              "  densketch merge monday.dsk tuesday.dsk -o week.dsk\n"
-              "  densketch merge week.dsk --frozen -o shareable.dsk",
+          .examples = {"densketch merge requests.dsk later.dsk -o both.dsk",
+                       "densketch merge both.dsk --frozen -o shareable.dsk"},
           .options = {models, settings->output.path_option(/*required=*/true),
                       settings->output.frozen_option(), json_summary_option(settings->output.json)},
           .run = [settings] { merge(*settings); }};

@@ -91,23 +91,28 @@ Option seed_option(std::uint64_t& seed) {
           [&seed](const std::string& text) { seed = parse_count(text); }};
 }
 
+void add_group(std::vector<Option>& options, const std::string& heading,
+               std::vector<Option> group) {
+  for (Option& option : group) options.emplace_back(std::move(option)).group = heading;
+}
+
 std::vector<Option> with_input_options(std::vector<Option> options, input::Request& request) {
   using Choice = std::pair<std::string_view, Convention>;
   using Answer = std::pair<std::string_view, bool>;
-  options.insert(
-      options.end(),
-      {list("-c,--columns", "A,B", "The numeric columns to use, by name or by position from 1",
-            request.columns),
-       list("--missing", "VALUE", "Another spelling of a missing value, such as -200",
-            request.missing),
-       flag("--strict", "Stop at an unreadable row instead of skipping it", request.strict),
-       either("--header", "Whether a row names the columns (default: detected)", request.header,
-              Answer{"yes", true}, Answer{"no", false}),
-       either("--decimal", "The decimal mark (default: detected)", request.decimals,
-              Choice{"point", Convention::american}, Choice{"comma", Convention::european}),
-       either("--dates", "How to read 01/02/2024 (default: detected)", request.dates,
-              Choice{"day-first", Convention::european},
-              Choice{"month-first", Convention::american})});
+  options.push_back(list("-c,--columns", "A,B",
+                         "The numeric columns to use, by name or by position from 1",
+                         request.columns));
+  add_group(options, "READING TABLES",
+            {list("--missing", "VALUE", "Another spelling of a missing value, such as -200",
+                  request.missing),
+             flag("--strict", "Stop at an unreadable row instead of skipping it", request.strict),
+             either("--header", "Whether a row names the columns (default: detected)",
+                    request.header, Answer{"yes", true}, Answer{"no", false}),
+             either("--decimal", "The decimal mark (default: detected)", request.decimals,
+                    Choice{"point", Convention::american}, Choice{"comma", Convention::european}),
+             either("--dates", "How to read 01/02/2024 (default: detected)", request.dates,
+                    Choice{"day-first", Convention::european},
+                    Choice{"month-first", Convention::american})});
   add_capture_options(options, request);
   return options;
 }

@@ -40,6 +40,8 @@ inline std::string source_of(std::span<const std::string> paths) {
 }
 Option seed_option(std::uint64_t& seed);
 
+/// Adds options that the help lists under a heading of their own.
+void add_group(std::vector<Option>& options, const std::string& heading, std::vector<Option> group);
 /// Adds the options that say what to read from a table, and how.
 std::vector<Option> with_input_options(std::vector<Option> options, input::Request& request);
 

@@ -128,9 +128,8 @@ Command pdf_command() {
   const auto settings = std::make_shared<PdfSettings>();
   return {.name = "pdf",
           .summary = "Evaluate a sketch's density, at given points or on a grid",
-          .examples =
-              "  densketch pdf diamonds.dsk --grid 256 --range carat=0:3 -o grid.csv\n"
-              "  densketch pdf diamonds.dsk new_stones.csv --log",
+          .examples = {"densketch pdf requests.dsk --grid 64 --range latency_ms=0:200 -o grid.csv",
+                       "densketch pdf requests.dsk later.parquet --log"},
           .options = pdf_options(*settings),
           .run = [settings] { pdf(*settings); }};
 }

@@ -73,10 +73,9 @@ Command plot_command() {
   return {
       .name = "plot",
       .summary = "Draw a sketch's density, in the terminal or as a web page",
-      .examples =
-          "  densketch plot diamonds.dsk\n"
-          "  densketch plot diamonds.dsk -c carat,price --smooth 2\n"
-          "  densketch plot diamonds.dsk -o report.html",
+      .examples = {"densketch plot requests.dsk",
+                   "densketch plot requests.dsk -c latency_ms --smooth 2",
+                   "densketch plot requests.dsk -o report.html"},
       .options = {model_argument(settings->model),
                   list("-c,--columns", "A,B",
                        "The columns to draw, by name or by position from 1 (default: all)",

@@ -179,10 +179,9 @@ Command query_command() {
   return {
       .name = "query",
       .summary = "Ask a sketch for quantiles, probabilities, moments, modes and regions",
-      .examples =
-          "  densketch query latency.dsk --quantile 0.5,0.99\n"
-          "  densketch query flows.dsk --prob 'bytes>1e6,port<1024'\n"
-          "  densketch query flows.dsk --quantile p99 -c bytes --given port=443",
+      .examples = {"densketch query requests.dsk --quantile 0.5,0.99",
+                   "densketch query requests.dsk --prob 'latency_ms>100,bytes<1e4'",
+                   "densketch query requests.dsk --quantile p99 -c latency_ms --given 'bytes>1e5'"},
       .options = {model_argument(settings->model),
                   shares_option("--quantile", "Each column's quantiles", settings->quantiles),
                   list("--prob", "CONDITIONS", "The probability that all of these hold",

@@ -120,9 +120,9 @@ Command sample_command() {
   return {.name = "sample",
           .summary = "Choose real rows that stand in for a table, in one pass",
           .examples =
-              "  densketch sample trips.csv -n 1000 -o few.csv\n"
-              "  densketch sample logs/*.parquet -n 5000 -c latency,bytes --label status\n"
-              "  densketch simulate requests -n 1e6 | densketch sample - -n 100 --method coreset",
+              {"densketch sample requests.csv -n 1000 -o few.csv",
+               "densketch sample scan.pcap -n 500 -c bytes,dst_port --label protocol",
+               "densketch simulate requests -n 1e5 | densketch sample - -n 100 --method coreset"},
           .options = sample_options(*settings),
           .run = [settings] { sample(*settings); }};
 }

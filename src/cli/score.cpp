@@ -198,9 +198,8 @@ Command score_command() {
   const auto settings = std::make_shared<ScoreSettings>();
   return {.name = "score",
           .summary = "Say how strange each row is, and which column is to blame",
-          .examples =
-              "  densketch score diamonds.dsk diamonds.csv --top 10\n"
-              "  densketch score last_week.dsk today/*.parquet -o scores.parquet",
+          .examples = {"densketch score requests.dsk requests.csv --top 10",
+                       "densketch score requests.dsk later.parquet -o scores.parquet"},
           .options = score_options(*settings),
           .run = [settings] { score(*settings); }};
 }

@@ -26,10 +26,11 @@ struct SimulateSettings {
   Destination destination;
 };
 
-std::string names_of_laws() {
+std::string names_to_simulate(std::string_view separator) {
   std::vector<std::string> names;
   for (const Law& law : known_laws()) names.push_back(law.name);
-  return fmt::format("{}, and the captures traffic and scan", fmt::join(names, ", "));
+  names.insert(names.end(), {"traffic", "scan"});
+  return fmt::to_string(fmt::join(names, separator));
 }
 
 void simulate_capture(const SimulateSettings& settings, bool has_scan) {
@@ -53,7 +54,7 @@ void simulate(const SimulateSettings& settings) {
   const auto law = std::ranges::find(laws, name, &Law::name);
   if (law == laws.end()) {
     throw Error(fmt::format("no law {}; the choices are {}", input::in_quotes(settings.name),
-                            names_of_laws()));
+                            names_to_simulate(", ")));
   }
 
   TableOutput output(settings.destination, numeric_fields(law->columns));
@@ -75,8 +76,8 @@ void simulate(const SimulateSettings& settings) {
 
 std::vector<Option> simulate_options(SimulateSettings& settings) {
   return {{.names = "NAME",
-           .value = "",
-           .help = "One of " + names_of_laws(),
+           .value = names_to_simulate("|"),
+           .help = "One of " + names_to_simulate(", ") + ". The last two are captures.",
            .set = [&](const std::string& text) { settings.name = text; },
            .required = true},
           {.names = "-n,--rows",
@@ -95,10 +96,10 @@ Command simulate_command() {
   const auto settings = std::make_shared<SimulateSettings>();
   return {.name = "simulate",
           .summary = "Draw rows from a known distribution, to try things on",
-          .examples =
-              "  densketch simulate claw -n 5\n"
-              "  densketch simulate requests -n 1e7 --seed 1 -o requests.parquet\n"
-              "  densketch simulate scan -n 200000 -o scan.pcap",
+          .examples = {"densketch simulate claw -n 5",
+                       "densketch simulate requests -n 20000 -o requests.csv",
+                       "densketch simulate requests -n 20000 --seed 1 -o later.parquet",
+                       "densketch simulate scan -n 20000 -o scan.pcap"},
           .options = simulate_options(*settings),
           .run = [settings] { simulate(*settings); }};
 }

@@ -83,11 +83,10 @@ Command watch_command() {
   const auto settings = std::make_shared<WatchCommand>();
   return {.name = "watch",
           .summary = "Report each change in a stream's distribution, with its cause",
-          .examples =
-              "  densketch watch requests.csv --window 5000\n"
-              "  tail -F -n +1 requests.csv | densketch watch - --window 1m --arl 30d --state "
-              "requests.state\n"
-              "  tcpdump -U -w - | densketch watch - --window 10s --serve 8080",
+          .examples = {"densketch watch requests.csv --window 500",
+                       "tail -F -n +1 requests.csv | densketch watch - --window 1m --state "
+                       "requests.state",
+                       "tcpdump -U -w - | densketch watch - --window 10s --arl 30d --serve 8080"},
           .options = watch_options(*settings),
           .run = [settings] { watch(*settings); }};
 }

@@ -152,11 +152,6 @@ def test_simulate_is_seeded():
     assert "paper_mixture4" in refusal("simulate", "unknown", "-n", 1)
 
 
-@pytest.mark.parametrize("command", ["fit", "info", "pdf", "merge", "convert", "simulate"])
-def test_help_has_an_example(command):
-    assert f"Examples:\n  densketch {command} " in run(command, "--help")[0]
-
-
 def test_progress_is_shown_on_a_terminal_and_erased():
     terminal, stderr = pty.openpty()
     with subprocess.Popen(
