@@ -1,10 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
-project(densketch VERSION 0.1.0 LANGUAGES CXX)
 
-option(DENSKETCH_PROGRAM "Build the command-line program (needs Arrow)" ON)
-option(DENSKETCH_PYTHON "Build the Python module" ON)
+# The version is stated once, in pyproject.toml.
+file(STRINGS pyproject.toml version_line REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(densketch VERSION ${version} LANGUAGES CXX)
+
+option(DENSKETCH_PROGRAM "Build the command-line program (needs Arrow)" ${PROJECT_IS_TOP_LEVEL})
+option(DENSKETCH_PYTHON "Build the Python module" ${PROJECT_IS_TOP_LEVEL})
+option(DENSKETCH_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(DENSKETCH_UNITY "Compile a folder at a time; off is quicker after a small edit" ON)
-option(DENSKETCH_TESTS "Build the tests, examples and benchmarks" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -36,7 +40,12 @@ endfunction()
 # What users run, without the tests.
 add_custom_target(product)
 
+set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where libraries are installed, under the prefix")
+include(GNUInstallDirs)
+include(cmake/core_dependencies.cmake)
 add_subdirectory(src)
+include(cmake/install_library.cmake)
+add_dependencies(product densketch_shared)
 if(DENSKETCH_PROGRAM)
   add_subdirectory(src/input)
   add_subdirectory(src/cli)

@@ -7,6 +7,7 @@ dependencies:
   - cxx-compiler=2.0.0
   - cmake=4.4.4
   - ninja=1.13.2
+  - patchelf=0.17.2
   # The core library
   - libhwy=1.4.0
   - tbb-devel=2023.1.0
@@ -37,6 +38,9 @@ dependencies:
   - pandas=3.0.6
   - polars=1.44.2
   - pyarrow=25.0.0
+  - python-duckdb=1.5.1
+  - dask-core=2026.8.0
+  - distributed=2026.8.0
   - matplotlib-base=3.11.2
   - selenium=4.51.0
   - compiler-rt22=22.1.0  # libFuzzer and the sanitizers.

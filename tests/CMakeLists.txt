@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(hwy REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
 add_executable(core_tests ${sources})

@@ -22,3 +22,15 @@ file(GLOB web_files CONFIGURE_DEPENDS ${web}/*)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/src/report/page.cpp PROPERTIES
   COMPILE_DEFINITIONS "DENSKETCH_WEB=\"${web}\";DENSKETCH_PLOTLY=\"${plotly}\""
   OBJECT_DEPENDS "${web_files};${plotly}")
+
+install(TARGETS densketch_program COMPONENT program)
+
+function(install_completion shell folder name)
+  set(script ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  install(CODE "execute_process(COMMAND [[$<TARGET_FILE:densketch_program>]] completion ${shell}
+    OUTPUT_FILE [[${script}]] COMMAND_ERROR_IS_FATAL ANY)" COMPONENT program)
+  install(FILES ${script} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder} COMPONENT program)
+endfunction()
+install_completion(bash bash-completion/completions densketch)
+install_completion(zsh zsh/site-functions _densketch)
+install_completion(fish fish/vendor_completions.d densketch.fish)

@@ -2,7 +2,6 @@ find_package(Arrow REQUIRED)
 find_package(Parquet REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(TBB REQUIRED)
 find_library(PCAP_LIBRARY pcap REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

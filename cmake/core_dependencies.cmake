@@ -1,0 +1,27 @@
+# The libraries that the core needs. pip's users meet this first, so it names all that are missing.
+find_package(hwy 1.0 QUIET)
+find_package(TBB 2021 QUIET)
+find_package(Eigen3 QUIET NO_MODULE)
+find_path(BOOST_INCLUDE_DIR boost/math/special_functions/erf.hpp)
+find_path(XXHASH_INCLUDE_DIR xxhash.h)
+
+block()
+  set(results hwy_FOUND TBB_FOUND Eigen3_FOUND BOOST_INCLUDE_DIR XXHASH_INCLUDE_DIR)
+  set(names Highway oneTBB Eigen Boost xxHash)
+  set(debian_packages libhwy-dev libtbb-dev libeigen3-dev libboost-dev libxxhash-dev)
+  set(conda_packages libhwy tbb-devel eigen libboost-headers xxhash)
+  set(missing "")
+  foreach(result name debian conda IN ZIP_LISTS results names debian_packages conda_packages)
+    if(NOT ${result})
+      list(APPEND missing ${name})
+      string(APPEND for_apt " ${debian}")
+      string(APPEND for_conda " ${conda}")
+    endif()
+  endforeach()
+  if(missing)
+    list(JOIN missing ", " missing)
+    message(FATAL_ERROR "densketch cannot be built without ${missing}. Install with one of:\n"
+      "  apt install${for_apt}\n"
+      "  conda install -c conda-forge${for_conda}")
+  endif()
+endblock()
