@@ -12,6 +12,12 @@ dependencies:
   - matplotlib-base=3.11.2
   - scikit-learn=1.9.1
   - armadillo=15.6.0
+  - pandas=3.0.6
+  - pyarrow=25.0.0
+  - dask-core=2026.8.0
+  - distributed=2026.8.0
+  - pyspark=4.1.2
+  - openjdk=21.0.10
   - pip:
       - datasketches==5.2.0
       - duckdb==2.0.1
