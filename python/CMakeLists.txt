@@ -12,6 +12,7 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB bindings CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS NOSTRIP ${bindings})
 compile_by_folder(_core)
+target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(_core PRIVATE densketch)
 target_compile_definitions(_core PRIVATE DENSKETCH_VERSION="${PROJECT_VERSION}")
 # For wheels alone. scikit-build-core adds the Python sources and the stubs.

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
-  base/*.cpp store/*.cpp summary/*.cpp estimate/*.cpp analysis/*.cpp api/*.cpp)
+  base/*.cpp store/*.cpp summary/*.cpp estimate/*.cpp analysis/*.cpp api/*.cpp picture/*.cpp)
 add_library(densketch STATIC ${sources})
 compile_by_folder(densketch)
 add_library(densketch::densketch ALIAS densketch)
