@@ -1,5 +1,7 @@
 """Small, mergeable sketches of a table's or a stream's distribution."""
 
+from . import dask as dask
+from . import spark as spark
 from ._change import ChangeDetector, compare
 from ._core import Error, __version__
 from ._density import Density, LeftOutWarning

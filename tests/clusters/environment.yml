@@ -13,3 +13,4 @@ dependencies:
   - pytest-xdist=3.8.0
   - pyspark=4.1.2
   - openjdk=21.0.10
+  - psutil=7.2.2
