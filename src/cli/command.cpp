@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "base/threads.h"
-#include "cli/options.h"
+#include "cli/arguments/options.h"
 
 namespace densketch::cli {
 namespace {

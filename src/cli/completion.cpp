@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "cli/command.h"
-#include "cli/console.h"
+#include "cli/output/console.h"
 #include "densketch/error.h"
 #include "input/text.h"
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <malloc.h>
 
 #include <CLI/CLI.hpp>
 
@@ -8,7 +9,7 @@
 #include <new>
 
 #include "cli/command.h"
-#include "cli/console.h"
+#include "cli/output/console.h"
 #include "densketch/error.h"
 #include "input/text.h"
 
@@ -55,6 +56,10 @@ void run(int argc, char** argv) {
   }
 
   const std::string first = argc > 1 ? argv[1] : "";
+  if (first == "help") {
+    const bool is_command = argc > 2 && std::ranges::count(names, argv[2]) > 0;
+    return print(is_command ? app.get_subcommand(argv[2])->help("densketch") : app.help());
+  }
   if (!first.starts_with('-') && std::ranges::count(names, first) == 0) {
     throw Error(argc > 1 ? "no command " + input::in_quotes(first) + "; " +
                                input::suggestion(first, names)
@@ -76,6 +81,9 @@ int main(int argc, char** argv) {
   using namespace densketch::cli;
   // A closed pipe is dealt with where the write fails.
   std::signal(SIGPIPE, SIG_IGN);
+  // Or the buffers of each batch would go back to the system, and be faulted in again for the next.
+  ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 32 << 20);
   try {
     run(argc, argv);
     return 0;

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "input/text.h"
+
 namespace densketch::input {
 namespace {
 
@@ -77,6 +79,17 @@ std::string_view settled_part(std::string_view text) {
 std::size_t start_of_text(std::string_view head) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   return head.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+}
+
+bool is_idle_line(std::string_view line) {
+  line = trimmed(line);
+  return line.empty() || line.starts_with('#') || line.starts_with("//");
+}
+
+std::string_view past_comments(std::string_view head) {
+  head.remove_prefix(start_of_text(head));
+  for (std::string_view rest = head; !head.empty() && is_idle_line(take_line(rest));) head = rest;
+  return trimmed(head);
 }
 
 Scan scan_blocks(Source& source, std::function<std::size_t(std::string_view)> whole_rows,

@@ -8,7 +8,7 @@
 
 #include "base/threads.h"
 #include "densketch/error.h"
-#include "input/numbers.h"
+#include "input/cells/numbers.h"
 #include "input/text.h"
 
 namespace densketch::input {
@@ -23,7 +23,7 @@ std::string class_of(double number) { return std::isnan(number) ? "" : fmt::form
 
 /// 1 and 1.0 are one class, and so are all the spellings of a missing value.
 std::string class_of(std::string_view cell, const Request& request) {
-  cell = bare(cell);
+  cell = unguarded(bare(cell));
   if (is_missing(cell) || std::ranges::count(request.missing, cell) > 0) return {};
   const std::optional<double> number = parsed<double>(cell);
   return number && cell.size() <= exact_digits ? class_of(*number) : std::string(cell);

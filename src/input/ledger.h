@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "input/numbers.h"
+#include "input/cells/numbers.h"
 #include "input/reader.h"
 
 namespace densketch::input {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "input/numbers.h"
+#include "input/cells/numbers.h"
 #include "input/reader.h"
 
 namespace densketch::input {

@@ -14,11 +14,11 @@
 #include <string_view>
 #include <vector>
 
-#include "input/records.h"
+#include "input/arrow/records.h"
+#include "input/arrow/whole.h"
 #include "input/request.h"
 #include "input/rows.h"
 #include "input/source.h"
-#include "input/whole.h"
 
 namespace densketch::input {
 
@@ -72,6 +72,8 @@ struct RawColumn {
   Kind kind = Kind::number;
   std::vector<double> numbers = {};
   std::vector<std::string_view> cells = {};
+  /// Among numbers, the rows whose cells are still to be read, with those cells.
+  std::vector<std::pair<std::size_t, std::string_view>> odd_cells = {};
   /// See `Rows`.
   std::vector<std::string> spellings = {};
   /// What `make_categories` leaves in place of the cells or numbers.
@@ -157,6 +159,8 @@ class Reader {
 /// Throws if a table may not have so many columns.
 void check_width(std::size_t columns);
 
+/// Goes by content, since a pipe has no extension.
+std::unique_ptr<Reader> open_reader(Source& source, const Request& request);
 std::unique_ptr<Reader> open_csv(Source& source, const Request& request);
 std::unique_ptr<Reader> open_json_lines(Source& source);
 std::unique_ptr<Reader> open_parquet(Source& source);

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "input/cell.h"
+#include "input/cells/cell.h"
 #include "input/packets/options.h"
 
 namespace densketch::input {
@@ -52,6 +52,8 @@ struct Request {
   Convention dates = Convention::unknown;
   /// Whether an unreadable row is an error.
   bool strict = false;
+  /// Whether whole rows keep the apostrophes that guard formulas.
+  bool verbatim = false;
 
   /// If set, captures give flows and not packets.
   std::optional<FlowOptions> flows = {};
@@ -93,9 +95,9 @@ struct Field {
   /// In a table being written, the texts that its numbers are indices of, if any.
   std::vector<std::string> labels = {};
 
-  /// Whether its numbers are, for the most part, written as a program would write them.
-  bool is_plain() const {
-    return kind == Kind::number && convention == Convention::american && !is_category;
+  /// Whether it is wanted as numbers, which for the most part are written in this way.
+  bool is_written(Convention way) const {
+    return kind == Kind::number && convention == way && !is_category;
   }
 };
 

@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "input/arrow_support.h"
+#include "input/arrow/support.h"
 #include "input/packets/framing.h"
 
 namespace densketch::input {
@@ -18,6 +18,8 @@ namespace {
 constexpr std::size_t magic_size = 4;
 /// A header and a row, at their longest.
 constexpr std::size_t head_size = 2 * max_row_bytes;
+/// The files of /proc claim to be empty.
+constexpr std::size_t least_head_size = std::size_t{256} << 10;
 /// How long a feed's rows are gathered for. The first are given longer, as they settle the layout.
 constexpr std::chrono::milliseconds gathering{5};
 constexpr std::chrono::milliseconds first_gathering{10};
@@ -115,8 +117,10 @@ void Source::start() {
 
 void Source::extend_head() {
   const std::size_t had = head_.size();
-  head_.resize(head_size);
-  head_.resize(had + read_decompressed_(&head_[had], head_size - had));
+  // Clearing all the room would take longer than reading a small file.
+  const std::size_t most = compressed_ ? head_size : inlet_.size().value_or(head_size);
+  head_.resize(std::clamp(most, least_head_size, head_size));
+  head_.resize(had + read_decompressed_(&head_[had], head_.size() - had));
 }
 
 void Source::extend_head_until(const std::function<bool(std::string_view)>& is_enough) {
@@ -204,7 +208,7 @@ void Source::rewind() {
 std::shared_ptr<arrow::io::RandomAccessFile> Source::random_access() {
   is_feed_ = false;
   const bool needs_copy = is_pipe() || compressed_;
-  for (std::string bytes(head_size, '\0'); needs_copy && !bytes.empty();) {
+  for (std::string bytes(needs_copy ? head_size : 0, '\0'); !bytes.empty();) {
     bytes.resize(read_decompressed_(bytes.data(), bytes.size()));
     keep(bytes);
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/threads.h"
-#include "input/census.h"
+#include "input/cells/census.h"
 #include "input/ledger.h"
 
 namespace densketch::input {

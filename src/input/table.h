@@ -45,10 +45,13 @@ class Table {
   void read_files(
       const std::function<void(std::size_t, TableFile&, const std::vector<Field>&)>& work);
   std::optional<double> overall(std::size_t index, std::optional<double> progress) const;
+  void choose_columns();
   void choose_special_columns();
   bool is_special(std::size_t position) const;
   void choose_named_columns();
   void choose_numeric_columns();
+  /// A file's own way of reading the table's fields.
+  std::vector<Field> match(TableFile& file, const std::vector<Field>& wanted) const;
 
   std::vector<std::string> paths_;
   Request request_;

@@ -8,44 +8,13 @@
 #include <utility>
 
 #include "densketch/error.h"
-#include "input/blocks.h"
 #include "input/ledger.h"
-#include "input/packets/framing.h"
 #include "input/pipeline.h"
 #include "input/survey.h"
 #include "input/text.h"
 
 namespace densketch::input {
 namespace {
-
-/// Goes by content, since a pipe has no extension.
-std::unique_ptr<Reader> open_reader(Source& source, const Request& request) {
-  // A feed's first bytes may be only part of a format's mark.
-  source.extend_head_until([](std::string_view head) {
-    return head.size() >= 8 || head.find('\n') != std::string_view::npos;
-  });
-  const std::string_view head = source.head();
-  if (head.empty()) throw Error("is empty");
-  if (is_capture(head)) return open_capture(source, request);
-  if (request.flows) throw Error("is not a pcap or pcapng capture, so it has no flows");
-  const bool is_binary = head.substr(0, 1024).find('\0') != std::string_view::npos;
-  if (head.starts_with("PAR1") && is_binary) return open_parquet(source);
-  if (head.starts_with("ARROW1") || head.starts_with("\xff\xff\xff\xff")) return open_arrow(source);
-  if (head.starts_with("\x93NUMPY")) return open_npy(source);
-  if (is_binary) {
-    throw Error("is not UTF-8 text, Parquet, Arrow, .npy or a capture; save it as CSV in UTF-8");
-  }
-  if (head.size() > max_row_bytes && whole_lines(head.substr(0, max_row_bytes)) == 0 &&
-      !head.starts_with('[')) {
-    throw Error(fmt::format("line 1 is longer than the limit of {} MiB", max_row_bytes >> 20));
-  }
-  std::string_view text = head.substr(start_of_text(head));
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  if (text.starts_with('[') && text.find_first_not_of("[ \t\r\n") == text.find('{')) {
-    throw Error("is a JSON array, not JSON Lines; `jq -c '.[]'` puts one object on each line");
-  }
-  return text.starts_with('{') ? open_json_lines(source) : open_csv(source, request);
-}
 
 /// A reader gives each column once, though one may be wanted both as a number and as a category.
 Scan scan_with_repeats(Reader& reader, const std::vector<Field>& fields) {
@@ -127,11 +96,6 @@ std::vector<std::vector<double>> numbers_of(const Chunk& chunk) {
 
 }  // namespace
 
-void check_width(std::size_t columns) {
-  if (columns <= max_table_columns) return;
-  throw Error("has more than the limit of " + counted(max_table_columns, "column"));
-}
-
 TableFile::TableFile(const std::string& path, const Request& request)
     : path_(path),
       request_(request),
@@ -160,9 +124,20 @@ std::optional<std::size_t> TableFile::find(const std::string& name) {
   return std::nullopt;
 }
 
+std::size_t TableFile::position_of(const std::string& name) {
+  if (const auto position = find(name)) return *position;
+  const std::string advice =
+      layout().named ? suggestion(name, layout().names)
+                     : fmt::format("with no header, columns go by position, from 1 to {}",
+                                   layout().names.size());
+  throw Error(fmt::format("no column {}; {}", in_quotes(name), advice));
+}
+
 std::vector<Field> TableFile::survey(const std::vector<std::size_t>& positions) {
-  std::vector<std::size_t> fresh = positions;
-  std::erase_if(fresh, [&](std::size_t position) { return surveyed_.contains(position); });
+  std::vector<std::size_t> fresh;
+  for (const std::size_t position : positions) {
+    if (surveyed_.try_emplace(position).second) fresh.push_back(position);
+  }
   for (const Field& field : survey_columns(source_, *reader_, fresh, request_)) {
     surveyed_[field.position] = field;
   }

@@ -34,6 +34,8 @@ class TableFile {
   void find_late_columns();
   /// A column, by name or by position from 1.
   std::optional<std::size_t> find(const std::string& name);
+  /// The same, but it throws if there is none.
+  std::size_t position_of(const std::string& name);
 
   /// What these columns hold. Each is surveyed once.
   std::vector<Field> survey(const std::vector<std::size_t>& positions);

@@ -68,7 +68,7 @@ std::string_view take_line(std::string_view& text) {
 }
 
 std::size_t count_line_ends(std::string_view text) {
-  auto ends = static_cast<std::size_t>(std::ranges::count(text, '\n'));
+  std::size_t ends = count_of('\n', text);
   for (auto at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1)) {
     if (!text.substr(at).starts_with("\r\n")) ++ends;
   }
@@ -135,6 +135,19 @@ std::vector<std::size_t> find_name(std::string_view name, std::span<const std::s
     if (loosely(known[i]) == wanted) matches.push_back(i);
   }
   return matches;
+}
+
+std::vector<std::string> names_in(std::span<const std::string> lists,
+                                  std::span<const std::string> known) {
+  std::vector<std::string> names;
+  for (const std::string& list : lists) {
+    if (!find_name(list, known).empty()) {
+      names.push_back(list);
+      continue;
+    }
+    for (const std::string_view name : split(list, ',')) names.emplace_back(trimmed(name));
+  }
+  return names;
 }
 
 }  // namespace densketch::input

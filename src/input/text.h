@@ -24,6 +24,13 @@ std::optional<Number> parsed(std::string_view text) {
   return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
+/// Unlike `std::count`, it counts in 32 bits, which doubles what a vector holds.
+inline std::uint32_t count_of(char wanted, std::string_view text) {
+  std::uint32_t count = 0;
+  for (const char letter : text) count += letter == wanted ? 1 : 0;
+  return count;
+}
+
 /// In quotes, with any within it doubled, as in CSV.
 std::string quoted_cell(std::string_view text);
 
@@ -51,5 +58,9 @@ std::string suggestion(std::string_view name, std::span<const std::string> known
 /// Where `name` stands in `known`: its exact match if there is one, or else every match that
 /// differs in case or padding alone.
 std::vector<std::size_t> find_name(std::string_view name, std::span<const std::string> known);
+
+/// The names in lists such as "a,b". A list that is itself a known name is not split.
+std::vector<std::string> names_in(std::span<const std::string> lists,
+                                  std::span<const std::string> known);
 
 }  // namespace densketch::input

@@ -29,9 +29,8 @@ Terminal Terminal::of_output() {
   if (winsize size{}; ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
     terminal.width = size.ws_col;
     terminal.height = size.ws_row;
-  } else {
-    terminal.width = input::parsed<std::size_t>(variable("COLUMNS")).value_or(terminal.width);
   }
+  terminal.width = input::parsed<std::size_t>(variable("COLUMNS")).value_or(terminal.width);
   if (::isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb") {
     const bool is_full = variable("COLORTERM") == "truecolor" || variable("COLORTERM") == "24bit";
     terminal.colours = is_full ? Colours::full : Colours::indexed;

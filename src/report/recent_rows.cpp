@@ -4,6 +4,8 @@
 #include <ranges>
 #include <utility>
 
+#include "summary/block.h"
+
 namespace densketch::report {
 namespace {
 
@@ -25,11 +27,17 @@ void RecentRows::add(const Batch& rows, std::size_t begin, std::size_t end) {
   std::size_t row = begin + skip_;
   while (row < end) {
     if (open_.size() == capacity_) halve();
+    const std::size_t room = capacity_ - open_.size();
+    if (stride_ == 1) {
+      const std::size_t first = std::exchange(row, std::min(row + room, end));
+      open_.append(slice_of(rows, first, row));
+      continue;
+    }
     picked_.clear();
     // An even stride would keep one phase of a cycle, such as only the replies to requests.
-    for (const std::size_t room = capacity_ - open_.size(); row < end && picked_.size() < room;) {
+    while (row < end && picked_.size() < room) {
       picked_.push_back(row);
-      row += stride_ == 1 ? 1 : 1 + random_.below(2 * stride_ - 1);
+      row += 1 + random_.below(2 * stride_ - 1);
     }
     open_.append(rows, picked_);
   }
@@ -50,8 +58,9 @@ void RecentRows::halve() {
 void RecentRows::close_window() {
   if (open_.size() == 0) return;
   if (open_.size() < capacity_ / 3) stride_ = std::max<std::uint32_t>(stride_ / 2, 1);
-  closed_.push_front(
-      std::make_shared<const Rows>(std::exchange(open_, Rows(open_.columns.size()))));
+  Rows next(open_.columns.size());
+  for (std::vector<double>& column : next.columns) column.reserve(open_.size());
+  closed_.push_front(std::make_shared<const Rows>(std::exchange(open_, std::move(next))));
   if (closed_.size() > most_windows) closed_.pop_back();
 }
 

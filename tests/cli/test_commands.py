@@ -48,6 +48,11 @@ def test_what_is_left_out_is_reported():
         assert part in notes
 
 
+def test_a_likely_marker_is_pointed_out():
+    assert "--missing -9999" in run("fit", write("x\n1\n-9999\n2\n"))[1]
+    assert "--missing" not in run("fit", "table.csv", "--missing", -9999)[1]
+
+
 def test_real_rows_are_disclosed_unless_frozen():
     fit_normal()
     assert "real rows" in run("fit", "normal.parquet")[0]

@@ -1,5 +1,7 @@
 """Text tables, as people and programs save them."""
 
+import random
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -171,3 +173,20 @@ def test_addresses_and_times_of_day():
     text = "ip,at\n192.168.100.200,20:20:33.491822\n"
     assert run("convert", write(text), "-c", "ip,at")[0] == text
     assert f'"min":{0xC0A864C8}' in run("fit", "table.csv", "-c", "ip", "--json")[0]
+
+
+@pytest.mark.parametrize(("delimiter", "mark"), [(",", "."), (",", ","), (";", ",")])
+def test_quotes_and_odd_cells_among_numbers(delimiter, mark):
+    rng = random.Random(0)
+    values = [rng.choice([np.nan, round(rng.gauss(0, 2000), 2), -99.5]) for _ in range(30_000)]
+
+    def cell(value):
+        text = rng.choice(["{}", "{}", " {} ", "{:,}"]).format(value).replace("nan", "NA")
+        text = text.translate(str.maketrans(".,", ",.")) if mark == "," else text
+        return f'"{text}"' if delimiter in text or rng.random() < 0.3 else text
+
+    notes = ["a", '""', '"a,;""b"""', '"b,"', '5" by']
+    rows = [delimiter.join([rng.choice(notes), cell(x), rng.choice(notes)]) for x in values]
+    write("\n".join([delimiter.join("axb"), *rows]))
+    result = table("convert", "table.csv", "--strict", "--missing", f"-99{mark}5")
+    assert_table(result, {"x": [np.nan if x == -99.5 else x for x in values]})

@@ -1,7 +1,10 @@
 """Every format, from files and pipes, and back out."""
 
+import contextlib
 import gzip
 import io
+import json
+import random
 from decimal import Decimal
 from pathlib import Path
 
@@ -101,6 +104,37 @@ def test_json_lines_with_gaps_and_faults():
     assert_table(parse(output), {"x": [1, 3, np.nan], "y": [np.nan, 2, np.nan]})
     assert "3 unreadable rows, the first at line 3" in notes
     assert "JSON Lines" in refusal("convert", write('[\n{"x":1},\n{"x":2},\n]', "a.json"))
+
+
+def test_json_lines_with_comments():
+    write('# exported today\n\n// by hand\n{"x":1}\n # more\n{"x":2}\n{"x":true}\n', "a.jsonl")
+    output, notes = run("convert", "a.jsonl")
+    assert output == "x\n1\n2\n"
+    assert "1 unreadable row at line 7" in notes
+
+
+def test_json_lines_are_judged_as_python_judges_them():
+    rng = random.Random(0)
+    pieces = [*'{}[],:" -.e1', '"k":', '"a"', "null", "true", "NaN", "25", "[]", "{}", '\\"']
+    good = ['{"k":[1,{"k":"a"},[]],"a":{}}', "[-1.5e+1,null]", '"a\\"]"', "-Infinity", "25"]
+    lines, expected = [], []
+    for row in range(3000):
+        value = rng.choice(good)
+        if row % 2:
+            at = rng.randrange(len(value))
+            value = value[:at] + rng.choice(pieces) + value[at + rng.randrange(2) :]
+        lines.append(f'{{"v": {value} , "x":{row}}}')
+        with contextlib.suppress(ValueError):
+            expected.append(json.loads(lines[-1])["x"])
+    assert table("convert", write("\n".join(lines)), "-c", "x").x.tolist() == expected
+
+
+@pytest.mark.parametrize("suffix", ["gz", "zst"])
+def test_compressed_output_of_several_parts(suffix):
+    plain, _ = run("simulate", "normal2", "-n", 150_000)
+    run("simulate", "normal2", "-n", 150_000, "-o", f"a.csv.{suffix}")
+    assert pa.input_stream(f"a.csv.{suffix}").read().decode() == plain
+    assert run("convert", f"a.csv.{suffix}")[0] == plain
 
 
 def test_json_keys():

@@ -25,6 +25,11 @@ def test_every_command_has_examples_that_run():
     assert result.returncode == 0, result.stderr.decode()[-500:]
 
 
+def test_help_is_also_a_command():
+    assert run("help") == run("--help")
+    assert run("help", "fit") == run("fit", "--help")
+
+
 def typed(*lines):
     """The arguments that each line gives, once it has been typed into an interactive bash."""
     Path(".bashrc").write_text(run("completion", "bash")[0] + 'densketch() { echo "$*"; }\n')

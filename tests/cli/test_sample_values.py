@@ -6,12 +6,13 @@ import io
 import json
 import random
 from decimal import Decimal
+from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from program import assert_table, parse, refusal, run, table, write
+from program import assert_table, parse, refusal, run, summary, table, write
 
 ROWS = [
     ["note", "code", "price", "id", "time"],
@@ -44,12 +45,12 @@ def objects(text):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_cells_are_unchanged(delimiter, line_end):
     text = delimited(ROWS, delimiter=delimiter, lineterminator=line_end, quoting=csv.QUOTE_ALL)
-    assert cells(everything(write(text))) == ROWS
+    assert cells(everything(write(text), "--verbatim")) == ROWS
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_plain_lines_are_unchanged(line_end):
-    lines = [",x,code", "0,1.50,007", "1,,@a", "2,1e3,b c"]
+    lines = [",x,code", "0,1.50,007", "1,,a@", "2,1e3,b c"]
     assert everything(write(line_end.join(lines) + line_end)).splitlines() == lines
 
 
@@ -66,6 +67,27 @@ def test_a_quote_in_mid_cell_hides_no_delimiter():
     out, told = run("sample", write('x,size\n1,a\n2,b\n3,5" by, 6"\n4,"c,d"\n'), "-n", 9)
     assert cells(out)[1:] == [["1", "a"], ["2", "b"], ["4", "c,d"]]
     assert "3 fields instead of 2" in told
+
+
+def test_formulas_stay_text_and_nothing_else_changes():
+    formulas = ["=1+1", "@SUM(A1)", "-2+3+cmd|' /C calc'!A0", "+44 20 7946", "\t=A1"]
+    harmless = ["-5", "+1.5e3", "-1,234.5", "-inf", "-", "->", "a=b", "'quoted'", "'-5", "👩‍🔬"]
+    write(delimited([["x", "text"], *enumerate([*formulas, *harmless, "\x1b[2J\x9b"])]))
+    out, told = run("sample", "table.csv", "-n", 99)
+    expected = [*("'" + text for text in formulas), *harmless, "\\x1b[2J\\x9b"]
+    assert [text for _, text in cells(out)[1:]] == expected
+    assert "6 cells" in told
+    # Read back, they are the cells that they were.
+    assert everything(write(out, "out.csv")) == everything("out.csv", "--verbatim") == out
+    texts = [row["text"] for row in objects(everything("out.csv", "--json"))]
+    assert texts[:-1] == formulas + harmless
+    groups = summary("fit", "out.csv", "-c", "x", "--by", "text")["groups"]
+    assert "=1+1" in [group["value"] for group in groups]
+
+
+def test_other_encodings_pass_through():
+    run("sample", write(b"x,city\n1,K\xf6ln\n"), "-n", 1, "-o", "out.csv")
+    assert Path("out.csv").read_bytes() == b"x,city\n1,K\xf6ln\n"
 
 
 def test_one_column_keeps_its_missing_rows():

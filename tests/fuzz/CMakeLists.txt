@@ -16,17 +16,17 @@ set(src ${PROJECT_SOURCE_DIR}/../../src)
 set(parsers
   api/sketch_file store/container
   input/packets/decoder input/packets/flows input/packets/framing
-  input/addresses input/cell input/csv_dialect input/csv_footer input/csv_header input/csv_layout
-  input/csv_plain input/times)
+  input/cells/addresses input/cells/cell input/cells/times input/csv/dialect input/csv/footer
+  input/csv/header input/csv/layout input/csv/plain input/json/members)
 if(THOROUGH)
-  list(APPEND parsers summary/* summary/history/* estimate/* estimate/joint/* input/blocks input/json_keys input/text)
+  list(APPEND parsers summary/* summary/history/* estimate/* estimate/joint/* input/blocks input/json/objects input/text)
 endif()
 list(TRANSFORM parsers REPLACE "(.+)" "${src}/\\1.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${parsers})
 
 add_executable(fuzzer fuzzer.cpp ${sources}
-  ${src}/cli/capture_options.cpp ${src}/cli/conditions.cpp ${src}/cli/notation.cpp
-  ${src}/cli/options.cpp)
+  ${src}/cli/arguments/capture_options.cpp ${src}/cli/arguments/conditions.cpp ${src}/cli/arguments/notation.cpp
+  ${src}/cli/arguments/columns.cpp ${src}/cli/arguments/options.cpp)
 target_include_directories(fuzzer PRIVATE ${src} ${src}/../include)
 target_compile_definitions(fuzzer PRIVATE _GLIBCXX_ASSERTIONS HWY_COMPILE_ONLY_STATIC)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)

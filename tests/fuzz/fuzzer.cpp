@@ -14,12 +14,12 @@
 
 #include "base/random.h"
 #include "base/threads.h"
-#include "cli/conditions.h"
-#include "cli/options.h"
+#include "cli/arguments/conditions.h"
+#include "cli/arguments/options.h"
 #include "densketch/sketch.h"
-#include "input/csv_footer.h"
-#include "input/csv_layout.h"
-#include "input/csv_plain.h"
+#include "input/csv/footer.h"
+#include "input/csv/layout.h"
+#include "input/csv/plain.h"
 #include "input/packets/flows.h"
 #include "input/packets/framing.h"
 #include "input/table.h"
@@ -98,7 +98,8 @@ void fuzz_dialect(std::string_view bytes) {
   const std::vector<input::Field> fields = {{.position = dialect.width - 1}};
   const input::Chunk split = input::split_rows(text, dialect, fields);
   for (const std::string_view cell : split.columns[0].cells) input::read_cell(cell);
-  if (const auto plain = input::read_plain_rows(text, dialect, fields)) {
+  if (const auto plain =
+          input::read_plain_rows(std::make_shared<std::string>(text), dialect, fields)) {
     assert(plain->columns[0].cells == split.columns[0].cells);
   }
   if (const auto starts = input::find_plain_rows(text, dialect)) {
@@ -135,7 +136,7 @@ void fuzz_query(std::string_view text) {
       }
     });
   }
-  unless_refused([&] { assert(cli::parse_length(text).amount > 0); });
+  unless_refused([&] { assert(cli::parse_stretch(text).amount > 0); });
   for (const Notation notation : {Notation::number, Notation::timestamp, Notation::date,
                                   Notation::time_of_day, Notation::address}) {
     unless_refused([&] { assert(cli::parse_interval(text, notation).width() >= 0); });

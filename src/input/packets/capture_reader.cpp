@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "densketch/error.h"
-#include "input/arrays.h"
-#include "input/encoders.h"
+#include "input/arrow/arrays.h"
+#include "input/arrow/encoders.h"
 #include "input/packets/columns.h"
 #include "input/packets/flows.h"
 #include "input/packets/framing.h"
@@ -35,7 +35,7 @@ class Pass {
     auto rows = std::make_shared<std::vector<Traffic>>();
     rows->reserve(chunk_rows);
     try {
-      read(*rows);
+      flows_ ? read_flows(*flows_, *rows) : read_packets(*rows);
     } catch (const Error& error) {
       throw Error(fmt::format("packet {}: {}", packets_ + 1, error.what()));
     }
@@ -45,22 +45,32 @@ class Pass {
   std::vector<std::string> take_notes() { return std::exchange(notes_, {}); }
 
  private:
-  void read(std::vector<Traffic>& rows) {
-    // Many packets may make few flows, and progress should show all the same.
-    const std::uint64_t most_packets = packets_ + 16 * chunk_rows;
-    bool is_dry = false;
+  void read_packets(std::vector<Traffic>& rows) {
+    is_dry_ = false;
     // Once a feed is dry, all that it gave must go now, as the next call may be long in coming.
-    while (!is_over_ && (is_dry || (rows.size() < chunk_rows && packets_ < most_packets))) {
+    while (!is_over_ && (is_dry_ || rows.size() < chunk_rows)) {
       if (const std::optional<Frame> frame = framing_.next(unread_)) {
         add(*frame, rows);
-      } else if (is_dry) {
-        return follow_clock(rows);
+      } else if (is_dry_) {
+        return;
       } else {
         refill();
-        is_dry = source_.is_dry();
+        is_dry_ = source_.is_dry();
       }
     }
-    if (is_over_ && flows_) flows_->flush(chunk_rows, rows);
+  }
+
+  void read_flows(FlowTable& flows, std::vector<Traffic>& rows) {
+    // Many packets may make few flows, and progress should show all the same.
+    constexpr int most_rounds = 16;
+    for (int round = 0; round < most_rounds && !is_over_ && rows.size() < chunk_rows; ++round) {
+      members_.clear();
+      read_packets(members_);
+      for (Traffic& packet : members_) flows.add(packet, rows);
+      if (is_over_) tell_of_flows(flows);
+      if (is_dry_) return follow_clock(flows, rows);
+    }
+    if (is_over_) flows.flush(chunk_rows, rows);
   }
 
   void add(const Frame& frame, std::vector<Traffic>& rows) {
@@ -70,10 +80,6 @@ class Pass {
     }
     ++packets_;
     last_time_ = frame.time;
-    if (!flows_) return;
-    const Traffic member = packet;
-    rows.pop_back();
-    flows_->add(member, rows);
   }
 
   void refill() {
@@ -87,17 +93,18 @@ class Pass {
   }
 
   /// Flows also end while no packet comes.
-  void follow_clock(std::vector<Traffic>& rows) {
-    if (!flows_ || (!request_.live && request_.interface.name.empty())) return;
+  void follow_clock(FlowTable& flows, std::vector<Traffic>& rows) {
+    if (!request_.live && request_.interface.name.empty()) return;
     const std::chrono::duration<double> silence = Clock::now() - last_heard_;
-    flows_->expire(last_time_ + silence.count(), rows);
+    flows.expire(last_time_ + silence.count(), rows);
+  }
+
+  void tell_of(std::uint64_t count, std::string_view noun, const std::string& what) {
+    if (count > 0) notes_.push_back(fmt::format(fmt::runtime(what), counted(count, noun)));
   }
 
   void finish() {
     is_over_ = true;
-    const auto tell_of = [&](std::uint64_t count, std::string_view noun, const std::string& what) {
-      if (count > 0) notes_.push_back(fmt::format(fmt::runtime(what), counted(count, noun)));
-    };
     if (source_.inlet().was_ended()) {
       notes_.push_back("stopped after " + counted(packets_, "packet"));
     } else if (!unread_.empty()) {
@@ -109,9 +116,11 @@ class Pass {
     tell_of(unknown_links_, "packet",
             fmt::format("read only the time and size of {{}}, as link type {} is not known",
                         static_cast<int>(unknown_link_)));
-    if (!flows_) return;
-    tell_of(flows_->strays(), "packet", "left {} without an IP header out of the flows");
-    tell_of(flows_->crowded_out(), "flow", "ended {} early for want of room; see --max-flows");
+  }
+
+  void tell_of_flows(const FlowTable& flows) {
+    tell_of(flows.strays(), "packet", "left {} without an IP header out of the flows");
+    tell_of(flows.crowded_out(), "flow", "ended {} early for want of room; see --max-flows");
   }
 
   Source& source_;
@@ -120,6 +129,9 @@ class Pass {
   std::string_view unread_;
   Framing framing_;
   std::optional<FlowTable> flows_;
+  /// The packets that are on their way into flows.
+  std::vector<Traffic> members_;
+  bool is_dry_ = false;
   bool is_over_ = false;
 
   std::uint64_t packets_ = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <cstdint>
 #include <list>
 #include <vector>
@@ -15,7 +15,8 @@ class FlowTable {
  public:
   explicit FlowTable(const FlowOptions& options) : options_(options) {}
 
-  void add(Traffic packet, std::vector<Traffic>& ended);
+  /// A later fragment gets the ports of its first.
+  void add(Traffic& packet, std::vector<Traffic>& ended);
   /// Ends the flows that are idle at this time.
   void expire(double time, std::vector<Traffic>& ended);
   /// Ends flows until `ended` has this many, or none is open.
@@ -28,21 +29,40 @@ class FlowTable {
   std::uint64_t strays() const { return strays_; }
 
  private:
-  using Place = std::list<Traffic>::iterator;
+  struct Flow : Traffic {
+    std::size_t hash = 0;
+  };
+  using Place = std::list<Flow>::iterator;
+
+  /// The table holds only places, so that it stays in the cache. It is searched by endpoints.
+  struct Key {
+    const Endpoints& ends;
+    std::size_t hash;
+  };
   struct Hash {
     using is_avalanching = std::true_type;
-    std::size_t operator()(const Endpoints& ends) const;
+    using is_transparent = void;
+    std::size_t operator()(const Key& key) const { return key.hash; }
+    std::size_t operator()(Place flow) const { return flow->hash; }
+  };
+  struct Equal {
+    using is_transparent = void;
+    bool operator()(const Key& key, Place flow) const;
+    bool operator()(Place one, Place other) const { return one == other; }
   };
 
   void share_ports(Traffic& fragment);
-  Place find(const Endpoints& ends);
+  Place find(const Key& key);
+  void start(const Traffic& packet, std::size_t hash);
   bool is_idle(const Traffic& flow, double time) const;
   void end(Place flow, std::vector<Traffic>& ended);
 
   FlowOptions options_;
   /// The one that has been silent longest comes first.
-  std::list<Traffic> open_;
-  boost::unordered_flat_map<Endpoints, Place, Hash> places_;
+  std::list<Flow> open_;
+  /// Those that have ended, for their memory.
+  std::list<Flow> spare_;
+  boost::unordered_flat_set<Place, Hash, Equal> places_;
   /// Recent first fragments, placed by a hash.
   std::vector<Traffic> first_fragments_;
   std::uint64_t crowded_out_ = 0;
