@@ -96,18 +96,28 @@ nb::list findings_of(const Schema& schema, std::span<const Finding> findings) {
   return result;
 }
 
-template <class Raise>
-nb::list events_of(SharedDetector& shared, Raise raise) {
-  // The schema never changes, so it may be read without the lock.
-  const Schema& schema = shared.object.schema();
+nb::list events_of(const Schema& schema, std::span<const Event> events) {
   nb::list result;
-  for (const Event& event : shared.use(raise)) {
+  for (const Event& event : events) {
     result.append(nb::make_tuple(findings_of(schema, event.findings), name_of(event.kind),
                                  event.row, keys_of(schema, event.columns), text_of(event.text),
                                  event.time, event.alarm, event.provisional,
                                  event.tail_probability));
   }
   return result;
+}
+
+/// The events, and each closed window's score over its threshold.
+nb::tuple update_detector(SharedDetector& shared, const RowsTuple& rows) {
+  const Views views(rows);
+  std::vector<double> scores;
+  const std::vector<Event> events = shared.use([&](ChangeDetector& detector) {
+    std::vector<Event> raised = detector.update(views.rows, views.texts);
+    for (const Check& check : detector.checks()) scores.push_back(check.score / check.threshold);
+    return raised;
+  });
+  // The schema never changes, so it may be read without the lock.
+  return nb::make_tuple(events_of(shared.object.schema(), events), scores);
 }
 
 nb::dict status_of(SharedDetector& shared) {
@@ -180,15 +190,10 @@ void bind_change(nb::module_& module) {
                   [](const std::filesystem::path& path) {
                     return std::make_unique<SharedDetector>(ChangeDetector::load(path));
                   })
-      .def("update",
-           [](SharedDetector& self, const RowsTuple& rows) {
-             const Views views(rows);
-             return events_of(
-                 self, [&](ChangeDetector& it) { return it.update(views.rows, views.texts); });
-           })
+      .def("update", update_detector)
       .def("idle",
            [](SharedDetector& self, double seconds) {
-             return events_of(self, [&](ChangeDetector& it) { return it.idle(seconds); });
+             return events_of(self.object.schema(), self.use([&](ChangeDetector& it) { return it.idle(seconds); }));
            })
       .def("learn",
            [](SharedDetector& self, const RowsTuple& rows) {
@@ -197,15 +202,6 @@ void bind_change(nb::module_& module) {
            })
       .def("restart",
            [](SharedDetector& self) { self.use([](ChangeDetector& it) { it.restart(); }); })
-      .def("scores",
-           [](SharedDetector& self) {
-             return self.use([](const ChangeDetector& it) {
-               std::vector<double> scores;
-               for (const Check& check : it.checks())
-                 scores.push_back(check.score / check.threshold);
-               return scores;
-             });
-           })
       .def("status", status_of)
       .def("names",
            [](SharedDetector& self) {

@@ -16,7 +16,7 @@ class AnomalyModel;
 /// Says how strange rows are, beside those that a sketch had seen when the scorer was made. It
 /// never changes, so threads may share it.
 ///
-/// A row is judged by the values that it has, and one with none is ordinary.
+/// A row is judged by the values that it has, and every answer is NaN for one with none.
 class Scorer {
  public:
   /// Throws `Error` if the sketch has no rows.

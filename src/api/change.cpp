@@ -93,12 +93,8 @@ void ChangeDetector::State::close_window(change::Pace pace, change::Setting& set
   }
 }
 
-void ChangeDetector::State::restart(double worth) {
-  change::Setting now = setting(/*is_trusted=*/true);
-  with_threads(options.threads, [&] {
-    stream.arm(worth, now);
-    flagger.rebuild(now);
-  });
+void ChangeDetector::State::begin_anew(const change::Setting& setting) {
+  flagger.rebuild(setting);
   rows = windows = alarms = 0;
   is_learning = false;
   clock = {};
@@ -107,7 +103,7 @@ void ChangeDetector::State::restart(double worth) {
 }
 
 void ChangeDetector::State::prune_vocabulary() {
-  if (stream.holds_rows() || !vocabulary.is_crowded()) return;
+  if (!stream.is_placed() || !vocabulary.is_crowded()) return;
   std::vector<const Frequent*> summaries;
   for (std::size_t j = schema.numbers.size(); j < schema.size(); ++j) {
     for (const Frequent* summary : stream.frequent_values(j)) summaries.push_back(summary);
@@ -149,13 +145,17 @@ void ChangeDetector::learn(const Sketch& reference) {
   with_threads(options().threads, [&] {
     const change::Digest digest = digest_of(reference);
     if (options().flag_below > 0) state_->flagger.add(digest.sample.batch(), setting);
-    state_->stream.add(digest.sample.batch(), setting);
-    state_->restart(digest.worth);
+    state_->stream.arm(digest, setting);
+    state_->begin_anew(setting);
   });
 }
 
 void ChangeDetector::restart() {
-  state_->restart(state_->is_learning || state_->stream.holds_rows() ? 1 : 0);
+  change::Setting setting = state_->setting(/*is_trusted=*/true);
+  with_threads(options().threads, [&] {
+    state_->stream.arm(state_->is_learning || !state_->stream.is_placed(), setting);
+    state_->begin_anew(setting);
+  });
 }
 
 std::span<const Check> ChangeDetector::checks() const { return state_->checks; }

@@ -14,8 +14,8 @@ struct ChangeDetector::State {
   change::Setting setting(bool is_trusted);
   std::vector<Event> take(const Batch& batch, std::span<const TextColumn> texts, bool is_trusted);
   void close_window(change::Pace pace, change::Setting& setting);
-  /// Each row of the open window joins the reference as `worth` rows.
-  void restart(double worth);
+  /// Once the stream is armed, counts the rows of a new one from 0.
+  void begin_anew(const change::Setting& setting);
   void prune_vocabulary();
 
   /// The constructor's arguments are not among the fields: read into a state made with them.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/change/comparison.h"
 #include "analysis/change/sample.h"
 #include "api/digest.h"
 #include "base/threads.h"

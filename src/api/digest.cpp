@@ -7,6 +7,7 @@
 #include "analysis/change/sample.h"
 #include "api/state.h"
 #include "base/random.h"
+#include "base/weights.h"
 
 namespace densketch {
 namespace {
@@ -25,11 +26,7 @@ constexpr double resampling_loss = 0.8;
 Digest from_weighted(const Rows& rows) {
   const double heaviest = std::ranges::max(rows.weights);
   double sum = 0;
-  double squares = 0;
-  for (const double weight : rows.weights) {
-    sum += weight / heaviest;
-    squares += std::pow(weight / heaviest, 2);
-  }
+  for (const double weight : rows.weights) sum += weight / heaviest;
   std::vector<std::size_t> picked;
   double due = 0.5;
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -37,7 +34,7 @@ Digest from_weighted(const Rows& rows) {
     picked.resize(static_cast<std::size_t>(due), i);
   }
   Digest digest{Rows(rows.columns.size()),
-                resampling_loss * sum * sum / squares / real(picked.size())};
+                resampling_loss * effective_size(rows.weights) / real(picked.size())};
   digest.sample.append({.rows = rows.size(), .columns = rows.batch().columns}, picked);
   return digest;
 }

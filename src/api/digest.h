@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/change/comparison.h"
+#include "analysis/change/digest.h"
 #include "densketch/sketch.h"
 
 namespace densketch {

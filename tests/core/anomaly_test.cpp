@@ -73,9 +73,10 @@ TEST_P(Anomaly, GapsGiveTheGaussianOfTheOtherColumns) {
   };
   const Gaps gaps = {1, 3, 4};
   const std::vector<std::size_t> gapped = {7, 300};
-  BlockArray<float> squares{};
+  Buffer<float> squares(lane_stride);
+  std::vector<double> scratch;
   measure(cluster, z.data(), 301, squares.data());
-  const double added = cluster.marginalise(gaps, gapped, z.data(), squares.data());
+  const double added = cluster.marginalise(gaps, gapped, z.data(), squares.data(), scratch);
 
   EXPECT_NEAR(squares[299], squared_distance(whole, row(299, {0, 1, 2, 3, 4, 5})), 1e-4);
   EXPECT_NEAR(cluster.least_cost + added - 1.5 * std::log(2 * std::numbers::pi),
@@ -83,7 +84,7 @@ TEST_P(Anomaly, GapsGiveTheGaussianOfTheOtherColumns) {
   for (const std::size_t i : gapped) {
     EXPECT_NEAR(squares[i], squared_distance(marginal, row(i, {0, 2, 5})), 1e-4);
     std::vector<double> parts(6);
-    cluster.split(gaps, &z[i], parts);
+    cluster.split(gaps, &z[i], parts, scratch);
     EXPECT_NEAR(parts[0] + parts[2] + parts[5], squares[i], 1e-4);
   }
 }

@@ -7,6 +7,7 @@
 
 #include "analysis/change/clock.h"
 #include "analysis/change/contrast.h"
+#include "analysis/change/counter.h"
 #include "analysis/change/kernels.h"
 #include "support.h"
 
@@ -64,7 +65,7 @@ TEST_P(Changes, BoxesAreCountedAsBruteForceCountsThem) {
   for (std::size_t i = 0; i < values.size(); i += 7) values[i] = not_a_number;
   for (std::size_t i = 1; i < values.size(); i += 3) values[i] = std::exp(3 * values[i]);
   const Rows rows = rows_of(values, 3);
-  const Layout layout(std::array{rows.batch()}, numbers(3), 64);
+  const Layout layout(std::array{rows.batch()}, numbers(3), 64, 1000);
   const Counts counts = count(layout, rows);
   Contrast contrast;
   contrast.measure(layout, counts, counts, Tolerance({}));
@@ -77,7 +78,8 @@ TEST_P(Changes, BoxesAreCountedAsBruteForceCountsThem) {
       while (cell + 1 < column_cells &&
              rows.columns[column][row] >= layout.rulers()[column].value(real(cell + 1)))
         ++cell;
-      return cell >> (column_levels - group.level);
+      if (panel.rank() == 2) cell = layout.rulers()[column].band_of(static_cast<Cell>(cell));
+      return cell >> (panel.levels - group.level);
     };
     std::vector<double> expected(group.size);
     for (std::size_t row = 0; row < rows.size(); ++row) {

@@ -78,7 +78,21 @@ def test_a_gap_is_marginalised_and_not_filled(r):
     # P(|Z| > 1.96) is 0.05, though beside a typical second value the row would be far out.
     assert d.tail_probability([1.96, np.nan])[0] == pytest.approx(0.05, abs=0.025)
     assert d.tail_probability([1.96, 0])[0] < 0.005
-    assert d.tail_probability([np.nan, np.nan])[0] == 1
+
+
+def test_a_row_with_no_value_has_no_answer(r):
+    d = dsk.Density().fit(r.normal(size=(500, 2)))
+    rows = [[0, 0], [np.nan, np.nan], [np.nan, 0]]
+    for answers in d.anomaly_score(rows), d.tail_probability(rows), *d.blame(rows).T:
+        assert np.isnan(answers).tolist() == [False, True, False]
+
+
+def test_gaps_do_not_inflate_a_heavy_tail(r):
+    rows = r.normal(size=(60_000, 32))
+    rows[::250, :4] *= np.exp(r.exponential(2, (240, 1)))
+    d = dsk.Density().fit(rows[:8000])
+    gapped = np.where(r.random(rows.shape) < 0.1, np.nan, rows)[8000:]
+    assert 0.0004 < np.mean(d.tail_probability(gapped) < 0.001) < 0.002
 
 
 def test_ties_get_the_chance_of_a_row_at_least_as_strange(r):

@@ -58,6 +58,13 @@ def test_the_end_of_a_change_is_not_another_alarm(size, rows):
     assert 0 < events[1].row - (40_200 + rows) <= 3000
 
 
+def test_an_overshoot_is_no_all_clear():
+    x = normal(110_000, 2)
+    x[40_000:, 0] += 0.6
+    x[60_000:, 0] -= 1.2
+    assert kinds(dsk.ChangeDetector().update(x)) == ["change", "settled"] * 2
+
+
 def test_many_changes_do_not_deafen_it():
     x = normal(300_000, 2)
     starts = range(40_000, 300_000, 30_000)
@@ -90,6 +97,14 @@ def test_it_says_when_it_is_dull():
     x = np.repeat(normal(300, 2), 300, axis=0)
     detector = dsk.ChangeDetector()
     assert "dull" in kinds(detector.update(x)) and detector.status()["smallest_flood"] > 0.25
+
+
+def test_a_replayed_row_shows_among_wandering_columns():
+    x = (10 * scenarios.ar1(np.random.default_rng(0), 8000, 4, 0.999) + normal(8000, 4)).round(1)
+    x[7000::5] = x[100]
+    first = alarms(dsk.ChangeDetector(100).update(x))[0]
+    assert 7000 < first.row <= 7400
+    assert [side.low for side in first.findings[0].box] == x[100].tolist()
 
 
 def test_a_wide_table_watches_its_dependent_pairs():
@@ -166,6 +181,14 @@ def test_batches_threads_and_restarts_change_nothing(tmp_path):
     assert events == expected
 
 
+def test_single_rows_raise_what_one_batch_does():
+    x = normal(4500, 2).round(1)
+    x[3700:, 0] += 2
+    detector = dsk.ChangeDetector(100)
+    events = [event for row in (x[:1], *x[1:]) for event in detector.update(row)]
+    assert events and events == dsk.ChangeDetector(100).update(x)
+
+
 def test_the_state_does_not_grow_with_new_texts():
     detector, sizes = dsk.ChangeDetector(2000), []
     for first in range(0, 400_000, 20_000):
@@ -187,6 +210,23 @@ def test_references_need_no_warm_up():
         assert dsk.ChangeDetector(reference=reference).update(normal(3000, seed=2)) == []
         [event] = dsk.ChangeDetector(reference=reference).update(bad)
         assert (event.row, event.columns, event.provisional) == (1000, [2], provisional)
+
+
+@pytest.mark.parametrize("window", [1000, 5000])
+def test_what_a_frozen_sketch_misses_is_no_alarm(window, tmp_path):
+    r = np.random.default_rng(0)
+    x = r.lognormal(size=(20_000 + 12 * window, 6)).round(2)
+    x[:, 1] = r.integers(0, 2, len(x))
+    x[:, 2] *= x[:, 1]
+    x[:, 3] = x[:, 0] + x[:, 2]
+    dsk.Density().fit(x[:20_000]).save(tmp_path / "frozen.dsk", frozen=True)
+    sketch, new = dsk.load(tmp_path / "frozen.dsk"), x[20_000:]
+    [event] = dsk.ChangeDetector(window, reference=sketch).update(new[:window] + np.eye(6)[4])
+    assert event.columns == [4]
+    # Once real rows have taken its place, a small change shows too.
+    new[-window::25, 1] = 1 - new[-window::25, 1]
+    [event] = dsk.ChangeDetector(window, reference=sketch).update(new)
+    assert event.row == len(new)
 
 
 def test_a_sketch_calibrates_to_a_dependent_stream():

@@ -1,7 +1,9 @@
 #include "analysis/anomaly/clusters.h"
 
-#include <Eigen/Cholesky>
+#include <Eigen/Core>
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "analysis/anomaly/kernels.h"
 
@@ -25,21 +27,79 @@ void deviate(const Cluster& cluster, const float* z, double* deviation) {
   }
 }
 
-/// The precision's columns for some gaps, and the factors of its block in them.
-struct GapBlock {
-  GapBlock(const Cluster& cluster, const Gaps& gaps) : columns(cluster.width(), gaps.size()) {
-    const auto precision = square(cluster.precision, cluster.width());
-    MatrixXd block(gaps.size(), gaps.size());
-    for (Index a = 0; a < block.cols(); ++a) {
-      columns.col(a) = precision.col(static_cast<Index>(gaps[a]));
-      for (Index b = a; b < block.rows(); ++b)
-        block(b, a) = columns(static_cast<Index>(gaps[b]), a);
+double dot(const double* first, const double* second, std::size_t count) {
+  const auto size = static_cast<Index>(count);
+  return Eigen::Map<const VectorXd>(first, size).dot(Eigen::Map<const VectorXd>(second, size));
+}
+
+/// The Cholesky factor L of the precision's block in some gaps. Scattered gaps need one for nearly
+/// every row, and at such sizes Eigen's takes several times as long.
+class GapFactor {
+ public:
+  GapFactor(const Cluster& cluster, const Gaps& gaps, std::vector<double>& scratch)
+      : cluster_(cluster), gaps_(gaps) {
+    const std::size_t size = gaps.size();
+    scratch.resize(size * (size + 1) + cluster.width());
+    lower_ = scratch.data();
+    pulls_ = lower_ + size * size;
+    deviation_ = pulls_ + size;
+    for (std::size_t a = 0; a < size; ++a) {
+      double* row = lower_ + a * size;
+      for (std::size_t b = 0; b < a; ++b) row[b] = solved(b, precision(a)[gaps[b]], row);
+      row[a] = 1 / std::sqrt(std::max(precision(a)[gaps[a]] - dot(row, row, a), least_pivot));
     }
-    factors.compute(block);
   }
 
-  MatrixXd columns;
-  Eigen::LLT<MatrixXd> factors;
+  double log_determinant() const {
+    // One log serves many factors.
+    constexpr Interval safe{1e-100, 1e100};
+    double sum = 0;
+    double product = 1;
+    for (std::size_t a = 0; a < gaps_.size(); ++a) {
+      product *= lower_[a * (gaps_.size() + 1)];
+      if (!safe.contains(product)) sum += std::log(std::exchange(product, 1));
+    }
+    return -sum - std::log(product);
+  }
+
+  /// inverse(L) b, for the row that starts at `z`.
+  std::span<double> pulls(const float* z) const {
+    deviate(cluster_, z, deviation_);
+    for (std::size_t a = 0; a < gaps_.size(); ++a) {
+      pulls_[a] = solved(a, dot(precision(a), deviation_, cluster_.width()), pulls_);
+    }
+    return {pulls_, gaps_.size()};
+  }
+
+  /// inverse(P_gg) b: how far the values in the gaps are from their likeliest.
+  std::span<double> moves(const float* z) const {
+    const std::span<double> result = pulls(z);
+    for (std::size_t a = result.size(); a-- > 0;) {
+      const double* row = lower_ + a * result.size();
+      result[a] *= row[a];
+      for (std::size_t b = 0; b < a; ++b) result[b] -= row[b] * result[a];
+    }
+    return result;
+  }
+
+ private:
+  static constexpr double least_pivot = 1e-100;
+
+  const double* precision(std::size_t gap) const {
+    return &cluster_.precision[gaps_[gap] * cluster_.width()];
+  }
+  /// One step of forward substitution.
+  double solved(std::size_t a, double target, const double* earlier) const {
+    const double* row = lower_ + a * gaps_.size();
+    return (target - dot(row, earlier, a)) * row[a];
+  }
+
+  const Cluster& cluster_;
+  const Gaps& gaps_;
+  /// Row after row, with the reciprocals of the diagonal.
+  double* lower_;
+  double* pulls_;
+  double* deviation_;
 };
 
 }  // namespace
@@ -65,29 +125,25 @@ Cluster::Cluster(const Gaussian& gaussian, const Whitener& whitener)
 }
 
 double Cluster::marginalise(const Gaps& gaps, std::span<const std::size_t> rows, const float* z,
-                            float* squares) const {
-  const GapBlock block(*this, gaps);
-  MatrixXd deviations(width(), rows.size());
-  for (Index i = 0; i < deviations.cols(); ++i) deviate(*this, z + rows[i], &deviations(0, i));
-  MatrixXd pulls = block.columns.transpose() * deviations;
-  block.factors.matrixL().solveInPlace(pulls);
-  for (Index i = 0; i < pulls.cols(); ++i) {
-    float& square = squares[rows[i]];
-    square = std::max(square - static_cast<float>(pulls.col(i).squaredNorm()), 0.0F);
+                            float* squares, std::vector<double>& scratch) const {
+  const GapFactor factor(*this, gaps, scratch);
+  for (const std::size_t i : rows) {
+    const double* pulls = factor.pulls(z + i).data();
+    squares[i] = std::max(squares[i] - static_cast<float>(dot(pulls, pulls, gaps.size())), 0.0F);
   }
-  return block.factors.matrixLLT().diagonal().array().log().sum();
+  return factor.log_determinant();
 }
 
-void Cluster::split(const Gaps& gaps, const float* z, std::span<double> parts) const {
-  Eigen::Map<VectorXd> deviation(parts.data(), std::ssize(parts));
+void Cluster::split(const Gaps& gaps, const float* z, std::span<double> parts,
+                    std::vector<double>& scratch) const {
   deviate(*this, z, parts.data());
   if (!gaps.empty()) {
-    const GapBlock block(*this, gaps);
-    const VectorXd moves = block.factors.solve(block.columns.transpose() * deviation);
-    for (Index a = 0; a < moves.size(); ++a) parts[gaps[a]] -= moves[a];
+    const std::span<const double> moves = GapFactor(*this, gaps, scratch).moves(z);
+    for (std::size_t a = 0; a < gaps.size(); ++a) parts[gaps[a]] -= moves[a];
   }
-  const VectorXd pulls = square(precision, width()) * deviation;
-  deviation.array() *= pulls.array();
+  scratch.assign(parts.begin(), parts.end());
+  for (std::size_t j = 0; j < width(); ++j)
+    parts[j] *= dot(&precision[j * width()], scratch.data(), width());
 }
 
 std::vector<Cluster> clusters_of(const Gaussians& gaussians) {

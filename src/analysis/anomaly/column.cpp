@@ -53,7 +53,7 @@ std::vector<double> transformed(const ColumnModel& column, std::span<const doubl
   return results;
 }
 
-std::vector<float> rarities_of(std::span<const double> z, std::span<const double> weights) {
+std::vector<std::int32_t> rarities_of(std::span<const double> z, std::span<const double> weights) {
   constexpr std::size_t cells = ColumnModel::cells;
   constexpr double cell = 2.0 * ColumnModel::reach / cells;
   std::array<double, cells + 1> masses{};
@@ -73,10 +73,12 @@ std::vector<float> rarities_of(std::span<const double> z, std::span<const double
     }
   }
   const double peak = std::ranges::max(densities);
-  std::vector<float> rarities(cells + 1);
-  std::ranges::transform(densities, rarities.begin(), [&](double density) {
-    return static_cast<float>(std::log(peak / density));
-  });
+  const auto units_at = [&](std::size_t node) {
+    const double rarity = std::log(peak / densities[node]);
+    return static_cast<std::int32_t>(std::lround(rarity / ColumnModel::rarity_unit));
+  };
+  std::vector<std::int32_t> rarities(cells);
+  for (std::size_t i = 0; i < cells; ++i) rarities[i] = units_at(i) << 16 | units_at(i + 1);
   return rarities;
 }
 

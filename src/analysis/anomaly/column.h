@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct ColumnModel {
   /// Past this many deviations, the clipping has hidden how far out a value is.
   static constexpr float fence = 8.5;
   static constexpr std::size_t cells = 64;
+  static constexpr float rarity_unit = 1.0F / 4096;
 
   ColumnModel() = default;
   /// NaN is a gap. With no value at all, every value is ordinary.
@@ -28,7 +30,7 @@ struct ColumnModel {
   template <class Archive>
   void fields(Archive& archive) {
     archive(is_sparse, centre, per_scale, mean, deviation, rarities);
-    archive.require(deviation > 0 && rarities.size() == cells + 1);
+    archive.require(deviation > 0 && rarities.size() == cells);
   }
 
   /// Whether the middle half of the values are equal.
@@ -37,8 +39,9 @@ struct ColumnModel {
   double per_scale = 0;
   float mean = 0;
   float deviation = 1;
-  /// How far the log of a blurred density of z is below its peak, from -reach to reach.
-  std::vector<float> rarities = std::vector<float>(cells + 1);
+  /// How far the log of a blurred density of z is below its peak, from -reach to reach. A cell has
+  /// that at its start in the high 16 bits and that at its end in the low, since gathers are slow.
+  std::vector<std::int32_t> rarities = std::vector<std::int32_t>(cells);
 };
 
 }  // namespace densketch::anomaly

@@ -1,5 +1,6 @@
 #include "analysis/anomaly/kernels.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -8,20 +9,17 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "analysis/anomaly/kernels.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
+// The targets come first.
 #include <hwy/contrib/math/math-inl.h>
+
+#include "analysis/floats-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace densketch::anomaly::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
+using namespace floats::HWY_NAMESPACE;
 
-using Floats = hn::ScalableTag<float>;
-using Vector = hn::Vec<Floats>;
 constexpr Floats d;
 constexpr std::size_t lanes = hn::MaxLanes(d);
-
-HWY_INLINE Vector all(float value) { return hn::Set(d, value); }
 
 HWY_INLINE void add_to(float* sums, Vector values) {
   hn::Store(hn::Add(hn::Load(d, sums), values), d, sums);
@@ -29,7 +27,7 @@ HWY_INLINE void add_to(float* sums, Vector values) {
 
 void compress_block(const ColumnModel& column, const double* x, std::size_t count, float* t) {
   // An offset needs double's digits. What is left of the value does not.
-  const hn::ScalableTag<double> wide;
+  const hn::CappedTag<double, max_lanes> wide;
   const hn::Rebind<float, decltype(wide)> narrow;
   const auto centre = hn::Set(wide, column.centre);
   const auto per_scale = hn::Set(wide, column.per_scale);
@@ -41,7 +39,7 @@ void compress_block(const ColumnModel& column, const double* x, std::size_t coun
   for (std::size_t i = 0; i < count; i += lanes) {
     const Vector scaled = hn::Load(d, t + i);
     const Vector size = hn::Min(hn::Abs(scaled), squarable);
-    const Vector asinh = hn::Log(d, hn::Add(size, hn::Sqrt(hn::MulAdd(size, size, all(1)))));
+    const Vector asinh = Logarithm(hn::Add(size, hn::Sqrt(hn::MulAdd(size, size, all(1))))).value();
     hn::Store(hn::IfThenElse(hn::IsNaN(scaled), scaled, hn::CopySign(asinh, scaled)), d, t + i);
   }
 }
@@ -51,10 +49,10 @@ void standardise_block(const ColumnModel& column, std::size_t count, float* valu
   constexpr float reach = ColumnModel::reach;
   constexpr float cells = ColumnModel::cells;
   const hn::RebindToSigned<Floats> indices;
-  const float* rarities = column.rarities.data();
   const Vector mean = all(column.mean);
   const Vector per_deviation = all(1 / column.deviation);
   const Vector fence = all(ColumnModel::fence * column.deviation);
+  BlockArray<float> counted;
   for (std::size_t i = 0; i < count; i += lanes) {
     const Vector raw = hn::Sub(hn::Load(d, values + i), mean);
     const auto is_gap = hn::IsNaN(raw);
@@ -63,47 +61,55 @@ void standardise_block(const ColumnModel& column, std::size_t count, float* valu
     const Vector z =
         hn::Div(s, hn::Sqrt(hn::MulAdd(hn::Mul(s, s), all(1 / reach / reach), all(1))));
     hn::Store(z, d, values + i);
-
-    const Vector position = hn::MulAdd(z, all(cells / 2 / reach), all(cells / 2));
-    const auto node = hn::Min(hn::Max(hn::ConvertTo(indices, position), hn::Zero(indices)),
-                              hn::Set(indices, std::int32_t{ColumnModel::cells - 1}));
-    const Vector low = hn::GatherIndex(d, rarities, node);
-    const Vector rise = hn::Sub(hn::GatherIndex(d, rarities + 1, node), low);
-    const Vector rarity = hn::MulAdd(hn::Sub(position, hn::ConvertTo(d, node)), rise, low);
-    add_to(&sums.rarity[i], hn::IfThenZeroElse(is_gap, rarity));
+    hn::Store(hn::IfThenZeroElse(is_gap, all(ColumnModel::rarity_unit)), d, &counted[i]);
     add_to(&sums.excess[i], hn::Max(hn::Sub(hn::Abs(t), fence), all(0)));
     add_to(&sums.gaps[i], hn::IfThenElseZero(is_gap, all(1)));
+
+  }
+  // Two short loops overlap their turns better than one long one.
+  for (std::size_t i = 0; i < count; i += lanes) {
+    const Vector position =
+        hn::MulAdd(hn::Load(d, values + i), all(cells / 2 / reach), all(cells / 2));
+    const auto node = hn::Min(hn::Max(hn::ConvertTo(indices, position), hn::Zero(indices)),
+                              hn::Set(indices, std::int32_t{ColumnModel::cells - 1}));
+    const auto ends = hn::GatherIndex(indices, column.rarities.data(), node);
+    const Vector low = hn::ConvertTo(d, hn::ShiftRight<16>(ends));
+    const Vector high = hn::ConvertTo(d, hn::And(ends, hn::Set(indices, 0xffff)));
+    const Vector units = hn::MulAdd(hn::Sub(position, hn::ConvertTo(d, node)), hn::Sub(high, low), low);
+    add_to(&sums.rarity[i], hn::Mul(units, hn::Load(d, &counted[i])));
   }
 }
 
 void measure_block(const Cluster& cluster, const float* z, std::size_t count, float* squares) {
-  // A tile of the matrix's rows by two vectors of the table's stays in registers.
+  // A tile of the matrix's rows by three vectors of the table's fills the registers.
   constexpr std::size_t tile = Cluster::tile;
+  constexpr std::size_t vectors = 3;
+  static_assert(lane_stride % (vectors * lanes) == 0);
   const std::size_t width = cluster.width();
-  for (std::size_t i = 0; i < count; i += 2 * lanes) {
-    Vector first_sum = all(0);
-    Vector second_sum = all(0);
+  for (std::size_t i = 0; i < count; i += vectors * lanes) {
+    std::fill_n(squares + i, vectors * lanes, 0.0F);
     const float* entries = cluster.tiles.data();
     for (std::size_t top = 0; top < width; top += tile) {
-      std::array<Vector, tile> first;
-      std::array<Vector, tile> second;
-      for (std::size_t a = 0; a < tile; ++a) first[a] = second[a] = all(*entries++);
-      for (std::size_t j = 0; j < std::min(top + tile, width); ++j) {
-        const Vector first_z = hn::Load(d, z + j * lane_stride + i);
-        const Vector second_z = hn::Load(d, z + j * lane_stride + i + lanes);
-        for (std::size_t a = 0; a < tile; ++a) {
+      std::array<std::array<Vector, vectors>, tile> sums;
+      for (auto& row : sums) row[0] = row[1] = row[2] = all(*entries++);
+      const float* lane = z + i;
+      for (std::size_t left = std::min(top + tile, width); left > 0; --left, lane += lane_stride) {
+        const Vector first = hn::Load(d, lane);
+        const Vector second = hn::Load(d, lane + lanes);
+        const Vector third = hn::Load(d, lane + 2 * lanes);
+        for (auto& row : sums) {
           const Vector entry = all(*entries++);
-          first[a] = hn::MulAdd(entry, first_z, first[a]);
-          second[a] = hn::MulAdd(entry, second_z, second[a]);
+          row[0] = hn::MulAdd(entry, first, row[0]);
+          row[1] = hn::MulAdd(entry, second, row[1]);
+          row[2] = hn::MulAdd(entry, third, row[2]);
         }
       }
-      for (std::size_t a = 0; a < tile; ++a) {
-        first_sum = hn::MulAdd(first[a], first[a], first_sum);
-        second_sum = hn::MulAdd(second[a], second[a], second_sum);
+      for (std::size_t v = 0; v < vectors; ++v) {
+        Vector square = hn::Load(d, squares + i + v * lanes);
+        for (const auto& row : sums) square = hn::MulAdd(row[v], row[v], square);
+        hn::Store(square, d, squares + i + v * lanes);
       }
     }
-    hn::Store(first_sum, d, squares + i);
-    hn::Store(second_sum, d, squares + i + lanes);
   }
 }
 
@@ -114,11 +120,11 @@ void soft_minimum_block(const float* costs, std::size_t terms, std::size_t count
                           HWY_ATTR { return hn::Load(d, costs + k * lane_stride + i); };
     Vector least = cost(0);
     for (std::size_t k = 1; k < terms; ++k) least = hn::Min(least, cost(k));
-    Vector total = all(0);
+    Vector sum = all(0);
     for (std::size_t k = 0; k < terms; ++k) {
-      total = hn::Add(total, hn::Exp(d, hn::Max(hn::Sub(least, cost(k)), negligible)));
+      sum = hn::Add(sum, hn::Exp(d, hn::Max(hn::Sub(least, cost(k)), negligible)));
     }
-    hn::Store(hn::Sub(least, hn::Log(d, total)), d, out + i);
+    hn::Store(hn::Sub(least, Logarithm(sum).value()), d, out + i);
   }
 }
 

@@ -27,7 +27,8 @@ void compress(const ColumnModel& column, const double* x, std::size_t count, flo
 /// Takes t to z in place, with 0 for a gap, and adds to the sums.
 void standardise(const ColumnModel& column, std::size_t count, float* values, ColumnSums& sums);
 
-/// Each row's squared Mahalanobis distance from a cluster. `z` has a lane for each column.
+/// Each row's squared Mahalanobis distance from a cluster. `z` has a lane for each column, and
+/// `squares` is a whole lane too.
 void measure(const Cluster& cluster, const float* z, std::size_t count, float* squares);
 
 /// -log(sum(exp(-cost))), over the first `terms` lanes of `costs`.

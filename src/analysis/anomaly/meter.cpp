@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include "base/numbers.h"
+#include "base/random.h"
+#include "base/sort.h"
 
 namespace densketch::anomaly {
 namespace {
@@ -61,17 +63,33 @@ void Meter::group_rows(const Block& block) {
     gaps_[order_[0]].clear();
     groups_.push_back({&gaps_[order_[0]], {order_.begin(), gapped.begin()}});
   }
-  for (const std::size_t i : gapped) {
-    gaps_[i].clear();
-    for (std::size_t j = 0; j < yardstick_.width(); ++j) {
-      if (std::isnan(block.columns[j][i])) gaps_[i].push_back(j);
+  if (gapped.empty()) return;
+
+  // A hash of a row's gaps, and then the row: one sort of integers brings equal gaps together.
+  BlockArray<std::uint64_t> keys;
+  BlockArray<std::uint16_t> lacking;
+  for (const std::size_t i : gapped) gaps_[i].clear();
+  std::iota(keys.begin(), keys.end(), std::uint64_t{0});
+  for (std::size_t j = 0; j < yardstick_.width(); ++j) {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < block.rows; ++i) {
+      lacking[count] = static_cast<std::uint16_t>(i);
+      count += std::isnan(block.columns[j][i]) ? 1 : 0;
+    }
+    const std::uint64_t hash = Random(0, j).bits() * block_rows;
+    for (const std::size_t i : std::span(lacking).first(count)) {
+      gaps_[i].push_back(j);
+      keys[i] += hash;
     }
   }
-  const auto gaps_of = [&](std::size_t i) -> const Gaps& { return gaps_[i]; };
-  std::ranges::sort(gapped, {}, gaps_of);
+  std::vector<std::uint64_t> sorted(gapped.size());
+  std::ranges::transform(gapped, sorted.begin(), [&](std::size_t i) { return keys[i]; });
+  sort_keys(sorted);
+  std::ranges::transform(sorted, gapped.begin(), [](std::uint64_t key) { return key % block_rows; });
   for (auto begin = gapped.begin(); begin != gapped.end();) {
-    const auto end = std::ranges::upper_bound(begin, gapped.end(), gaps_[*begin], {}, gaps_of);
-    groups_.push_back({&gaps_[*begin], {begin, end}});
+    const Gaps& gaps = gaps_[*begin];
+    const auto end = std::find_if(begin + 1, gapped.end(), [&](auto i) { return gaps_[i] != gaps; });
+    groups_.push_back({&gaps, {begin, end}});
     begin = end;
   }
 }
@@ -86,7 +104,7 @@ void Meter::cost_rows(std::size_t count, const Shares& shares, std::size_t first
     measure(cluster, z_.data(), count, lane);
     for (const auto& [gaps, rows] : groups_) {
       if (gaps->empty()) continue;
-      const auto cost = static_cast<float>(cluster.marginalise(*gaps, rows, z_.data(), lane));
+      const auto cost = static_cast<float>(cluster.marginalise(*gaps, rows, z_.data(), lane, scratch_));
       for (const std::size_t i : rows) {
         added[i] = cost;
         common[i] += static_cast<float>(cluster.weight) * cost;
@@ -130,7 +148,7 @@ void Meter::split(const Block& block, double* parts) {
         if (costs_[k * lane_stride + i] < costs_[nearest * lane_stride + i]) nearest = k;
       }
       const std::span row(parts + i * width, width);
-      yardstick_.clusters[nearest].split(*gaps, &z_[i], row);
+      yardstick_.clusters[nearest].split(*gaps, &z_[i], row, scratch_);
       for (double& part : row) part = yardstick_.cost_weight * std::max(part, 0.0) / 2;
       for (const std::size_t j : *gaps) row[j] = 0;
     }

@@ -48,6 +48,7 @@ class Meter {
   std::vector<Gaps> gaps_;
   std::vector<std::size_t> order_;
   std::vector<Group> groups_;
+  std::vector<double> scratch_;
 };
 
 }  // namespace densketch::anomaly

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "analysis/anomaly/meter.h"
+#include "base/numbers.h"
 #include "base/threads.h"
 
 namespace densketch {
@@ -40,24 +42,24 @@ AnomalyModel::AnomalyModel(const Rows& sample, std::uint64_t seed) {
   rows.append(sample.batch(), anomaly::spaced(usable, most_rows));
   anomaly::Shares shares;
   yardstick_ = anomaly::fit_yardstick(rows, seed, shares);
-  references_ = anomaly::make_references(yardstick_, rows, shares, seed);
+  references_ = anomaly::make_references({yardstick_, std::move(rows), std::move(shares)}, seed);
 }
 
 void AnomalyModel::score(const Batch& rows, double* out) const {
   for_blocks(yardstick_, rows, [&](Meter& meter, const Block& block, std::size_t first) {
     meter.read(block);
     for (const auto& [gaps, members] : meter.groups()) {
-      const anomaly::Tail& tail = tail_for(references_, *gaps);
-      const bool is_empty = gaps->size() == width();
-      for (const std::size_t i : members) {
-        out[first + i] = is_empty ? 0 : tail.score(meter.readings()[i]);
+      if (gaps->size() < width()) {
+        tail_for(references_, *gaps).score(members, meter.readings(), out + first);
+      } else {
+        for (const std::size_t i : members) out[first + i] = not_a_number;
       }
     }
   });
 }
 
 void AnomalyModel::blame(const Batch& rows, double* out) const {
-  // Keeps the sum above 0 for a row that is as ordinary as can be, and for one with no values.
+  // Keeps the sum above 0 for a row that is as ordinary as can be. That of one with no value is 0.
   constexpr double least_part = 1e-30;
   for_blocks(yardstick_, rows, [&](Meter& meter, const Block& block, std::size_t first) {
     meter.split(block, out + first * width());
@@ -65,9 +67,9 @@ void AnomalyModel::blame(const Batch& rows, double* out) const {
       for (const std::size_t i : members) {
         const std::span parts(out + (first + i) * width(), width());
         for (double& part : parts) part += least_part;
-        if (gaps->size() < width()) std::ranges::for_each(*gaps, [&](auto j) { parts[j] = 0; });
+        for (const std::size_t j : *gaps) parts[j] = 0;
         const double total = std::reduce(parts.begin(), parts.end());
-        for (double& part : parts) part /= total;
+        for (double& part : parts) part = total > 0 ? part / total : not_a_number;
       }
     }
   });

@@ -10,7 +10,7 @@
 
 namespace densketch {
 
-/// Says how strange rows are. It never changes, and holds none of the rows that it learnt from.
+/// Says how strange rows are. It never changes, and is saved without the rows that it learnt from.
 class AnomalyModel {
  public:
   /// More rows than this add little, so only so many are used.
@@ -24,6 +24,7 @@ class AnomalyModel {
   std::size_t width() const { return yardstick_.width(); }
 
   /// For each row, -log10 of the chance that an ordinary row with the same gaps is as strange.
+  /// Both answers are NaN for a row with no value.
   void score(const Batch& rows, double* out) const;
   /// Each column's share in each row's strangeness, row after row.
   void blame(const Batch& rows, double* out) const;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
+#include <memory>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -10,7 +12,6 @@
 #include "analysis/anomaly/meter.h"
 #include "base/numbers.h"
 #include "base/random.h"
-#include "base/threads.h"
 
 namespace densketch::anomaly {
 namespace {
@@ -26,6 +27,7 @@ constexpr double least_common_share = 0.01;
 constexpr std::size_t most_values = 32768;
 constexpr std::size_t most_rows = 4096;
 constexpr std::size_t enough_rows = 1024;
+constexpr std::size_t rows_per_high_one = 4;
 /// With fewer rows than this, a neighbouring reference that has twice as many is the better guide.
 constexpr std::size_t least_rows = 200;
 /// Gaps that are drawn at random change this many times. Rows that share theirs are read together.
@@ -122,33 +124,70 @@ void hide(const Reference& reference, Random random, Rows& rows) {
   }
 }
 
-Tail tail_of(const Plan& plan, const Yardstick& yardstick, const Rows& all,
-             const Shares& all_shares, Random random) {
-  const std::size_t affordable =
-      std::clamp(most_values / yardstick.width(), enough_rows, most_rows);
-  const std::vector<std::size_t> picked =
-      spaced(plan.rows, plan.reference.gap_count == 0 ? all.size() : affordable);
-  Rows rows(yardstick.width());
-  rows.append(all.batch(), picked);
-  hide(plan.reference, random, rows);
-  Shares shares(all_shares.size(), std::vector<double>(picked.size()));
-  for (std::size_t k = 0; k < shares.size(); ++k) {
-    convert({.data = all_shares[k].data()}, picked, shares[k].data());
-  }
-
+std::vector<double> readings_of(const Yardstick& yardstick, const Rows& rows, const Shares& shares) {
   std::vector<double> readings;
   Meter meter(yardstick);
   BlockReader(rows.batch()).for_each(0, rows.size(), [&](const Block& block, std::size_t first) {
     meter.read(block, shares, first);
     std::copy_n(meter.readings(), block.rows, std::back_inserter(readings));
   });
-  return Tail({readings, rows.weights});
+  return readings;
+}
+
+struct Draft {
+  std::vector<std::size_t> rows = {};
+  /// How many of the plan's each stands for.
+  std::vector<double> weights = {};
+};
+
+/// At most so many of the rows. All those that read highest are among them, since they are likely
+/// to make the tail whatever is hidden.
+Draft draft(std::vector<std::size_t> rows, std::size_t most, std::span<const double> readings) {
+  if (rows.size() <= most) return {rows, std::vector<double>(rows.size(), 1)};
+  const std::size_t high = most / rows_per_high_one;
+  std::vector<std::size_t> order = rows;
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return readings[i]; });
+  const std::vector<std::size_t> others = spaced(std::span(order).subspan(high), most - high);
+  std::vector<double> weights(readings.size());
+  for (const std::size_t i : std::span(order).first(high)) weights[i] = 1;
+  for (const std::size_t i : others) weights[i] = real(rows.size() - high) / real(others.size());
+
+  std::erase_if(rows, [&](std::size_t i) { return weights[i] == 0; });
+  Draft result{std::move(rows)};
+  for (const std::size_t i : result.rows) result.weights.push_back(weights[i]);
+  return result;
+}
+
+/// `readings` are those of the fitted rows, as they are.
+Tail tail_of(const Plan& plan, const Fit& fit, std::span<const double> readings, Random random) {
+  const std::size_t affordable =
+      std::clamp(most_values / fit.yardstick.width(), enough_rows, most_rows);
+  const bool hides = plan.reference.gap_count > 0;
+  Draft chosen = draft(plan.rows, hides ? affordable : readings.size(), readings);
+  const std::vector<std::size_t>& picked = chosen.rows;
+  std::vector<double>& weights = chosen.weights;
+  for (std::size_t i = 0; i < picked.size() && !fit.rows.weights.empty(); ++i) {
+    weights[i] *= fit.rows.weights[picked[i]];
+  }
+  const auto of_picked = [&](std::span<const double> all) {
+    std::vector<double> some(picked.size());
+    convert({.data = all.data()}, picked, some.data());
+    return some;
+  };
+  if (!hides) return Tail({of_picked(readings), weights});
+
+  Rows rows = fit.rows.picked(picked);
+  hide(plan.reference, random, rows);
+  Shares shares;
+  for (const std::vector<double>& all : fit.shares) shares.push_back(of_picked(all));
+  return Tail({readings_of(fit.yardstick, rows, shares), weights});
 }
 
 }  // namespace
 
-std::vector<Reference> make_references(const Yardstick& yardstick, const Rows& rows,
-                                       const Shares& shares, std::uint64_t seed) {
+std::vector<Reference> make_references(Fit fit, std::uint64_t seed) {
+  const auto shared = std::make_shared<const Fit>(std::move(fit));
+  const auto& [yardstick, rows, shares] = *shared;
   const RowsByGaps found = rows_by_gaps(rows);
   std::vector<Plan> plans;
   for (const Gaps& gaps : sets_to_serve(found, rows.size(), yardstick.width())) {
@@ -162,21 +201,31 @@ std::vector<Reference> make_references(const Yardstick& yardstick, const Rows& r
       std::min(least_rows, (1 + size_of(std::ranges::max(plans, {}, size_of))) / 2);
   std::erase_if(plans, [&](const Plan& plan) { return size_of(plan) < least; });
 
-  std::vector<Reference> references(plans.size());
-  for_each_task(plans.size(), [&](std::size_t i) {
-    references[i] = plans[i].reference;
-    references[i].tail = tail_of(plans[i], yardstick, rows, shares, Random(~seed, i));
-  });
+  const auto readings = std::make_shared<const std::vector<double>>(readings_of(yardstick, rows, shares));
+  std::vector<Reference> references;
+  for (Plan& plan : plans) {
+    const Random random(~seed, references.size());
+    Reference& reference = references.emplace_back(plan.reference);
+    reference.tail = Lazy<Tail>(
+        [=, plan = std::move(plan)] { return tail_of(plan, *shared, *readings, random); });
+  }
   return references;
 }
 
 const Tail& tail_for(std::span<const Reference> references, const Gaps& gaps) {
-  const auto misfit = [&](const Reference& reference) {
+  // By how far the counts are apart; and then these very gaps, any gaps, and other gaps.
+  constexpr std::size_t kinds = 3;
+  const Reference* best = references.data();
+  std::size_t least_misfit = std::numeric_limits<std::size_t>::max();
+  for (const Reference& reference : references) {
     const std::size_t apart =
         std::max(reference.gap_count, gaps.size()) - std::min(reference.gap_count, gaps.size());
-    return std::pair(apart, reference.gaps == gaps ? 0 : reference.gaps.empty() ? 1 : 2);
-  };
-  return std::ranges::min_element(references, {}, misfit)->tail;
+    if (kinds * apart >= least_misfit) continue;
+    const std::size_t misfit = kinds * apart + (reference.gaps == gaps ? 0 : reference.gaps.empty() ? 1 : 2);
+    if (misfit < least_misfit) best = &reference;
+    least_misfit = std::min(least_misfit, misfit);
+  }
+  return *best->tail;
 }
 
 }  // namespace densketch::anomaly

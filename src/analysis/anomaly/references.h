@@ -7,6 +7,7 @@
 
 #include "analysis/anomaly/tail.h"
 #include "analysis/anomaly/yardstick.h"
+#include "base/lazy.h"
 
 namespace densketch::anomaly {
 
@@ -15,7 +16,8 @@ struct Reference {
   std::size_t gap_count = 0;
   /// Which they are, or none if they may be any.
   Gaps gaps = {};
-  Tail tail = {};
+  /// Few of them are ever needed, unless the model is saved.
+  Lazy<Tail> tail = {};
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -23,10 +25,16 @@ struct Reference {
   }
 };
 
+/// A yardstick, with the rows that it was fitted to.
+struct Fit {
+  Yardstick yardstick;
+  Rows rows;
+  Shares shares;
+};
+
 /// References from the rows that were fitted, with values hidden: for the commonest sets of gaps,
 /// for as many others as the width allows, and for a range of counts. There is always one.
-std::vector<Reference> make_references(const Yardstick& yardstick, const Rows& rows,
-                                       const Shares& shares, std::uint64_t seed);
+std::vector<Reference> make_references(Fit fit, std::uint64_t seed);
 
 /// That for these very gaps, or else for the nearest count.
 const Tail& tail_for(std::span<const Reference> references, const Gaps& gaps);

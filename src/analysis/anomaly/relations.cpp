@@ -79,7 +79,9 @@ std::vector<Relation> regress(const Rows& rows, std::span<const std::size_t> ord
                      columns[j].per_scale * std::sqrt(real(ordinary.size())) / length});
   }
 
-  MatrixXd matrix = table.transpose() * table;
+  MatrixXd lower = MatrixXd::Zero(table.cols(), table.cols());
+  lower.selfadjointView<Eigen::Lower>().rankUpdate(table.transpose());
+  MatrixXd matrix = lower.selfadjointView<Eigen::Lower>();
   const VectorXd variances = matrix.diagonal();
   std::vector<Index> swept;
   std::vector<Relation> relations;

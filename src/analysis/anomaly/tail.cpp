@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 
 #include "base/numbers.h"
+#include "summary/block.h"
 
 namespace densketch::anomaly {
 namespace {
@@ -52,14 +54,23 @@ Tail::Tail(const Ranking& readings) {
   scale_ = std::max(fall > 0 ? (values[last] - values[first]) / fall : 0, least_tail_scale);
 }
 
-double Tail::score(float reading) const {
+void Tail::score(std::span<const std::size_t> rows, const float* readings, double* scores) const {
+  // The first knot at or above each reading. The searches go in step, and so overlap.
+  BlockArray<std::uint32_t> knots;
+  std::fill_n(knots.begin(), rows.size(), 0);
+  for (auto left = static_cast<std::uint32_t>(readings_.size()); left > 1; left -= left / 2) {
+    const float* probes = &readings_[left / 2 - 1];
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      knots[i] += left / 2 * static_cast<std::uint32_t>(probes[knots[i]] < readings[rows[i]]);
+    }
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    scores[rows[i]] = score_below(knots[i], readings[rows[i]]);
+}
+
+double Tail::score_below(std::size_t knot, float reading) const {
   if (reading > readings_.back()) {
     return scores_.back() + std::log10(1 + shape * (reading - readings_.back()) / scale_) / shape;
-  }
-  // The first knot at or above the reading. Branches would be mispredicted half the time.
-  std::size_t knot = 0;
-  for (std::size_t left = readings_.size(); left > 1; left -= left / 2) {
-    knot += left / 2 * static_cast<std::size_t>(readings_[knot + left / 2 - 1] < reading);
   }
   if (knot == 0) return 0;
   const double share = (reading - readings_[knot - 1]) / (readings_[knot] - readings_[knot - 1]);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <span>
 #include <vector>
 
 #include "analysis/anomaly/ranking.h"
@@ -13,7 +15,8 @@ class Tail {
   /// The readings of ordinary rows, each made as if the row were new.
   explicit Tail(const Ranking& readings);
 
-  double score(float reading) const;
+  /// For these rows, of which there may be a block.
+  void score(std::span<const std::size_t> rows, const float* readings, double* scores) const;
 
   template <class Archive>
   void fields(Archive& archive) {
@@ -22,6 +25,8 @@ class Tail {
   }
 
  private:
+  double score_below(std::size_t knot, float reading) const;
+
   /// Knots, with straight lines between. A reading that many rows share has several.
   std::vector<float> readings_;
   std::vector<float> scores_;

@@ -30,8 +30,7 @@ std::vector<double> corner_sums(std::span<const float> cells, std::array<std::si
 
 BoxSearch::BoxSearch(const Layout& layout, const Panel& panel, const Counts& after,
                      const Counts& before)
-    : sides_(panel.rank() == 2 ? std::array{pair_cells, pair_cells}
-                               : std::array<std::size_t, 2>{column_cells, 1}),
+    : sides_{panel.side(), panel.rank() == 2 ? panel.side() : 1},
       is_text_{layout.rulers()[panel.first].is_text(),
                panel.rank() == 2 && layout.rulers()[panel.second].is_text()},
       after_(corner_sums(after.of(panel), sides_)),

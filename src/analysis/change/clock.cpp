@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "analysis/change/counter.h"
+
 namespace densketch::change {
 namespace {
 

@@ -14,26 +14,17 @@
 namespace densketch::change {
 namespace {
 
-/// How far two densities that were fitted to one law may differ in a pair of columns: in the share
-/// of a box, and in dependence.
-constexpr double model_share = 0.05;
-constexpr double model_dependence = 0.1;
-/// Moving a share of the rows changes a smooth score by at most about this many times as much.
-constexpr double effect_per_share = 4;
-/// A fine cdf blurs a spike, and may so put its rows in the wrong cell. A sketch counts a value
-/// with a hundredth of the rows exactly, which bounds the error of a box with a spike at each end.
-constexpr double most_blurred = 0.02;
-
 double total_of(std::span<const float> cells) {
   return std::max(1e-9, std::accumulate(cells.begin(), cells.end(), 0.0));
 }
 
-/// The largest share by which a cell stands out from its neighbours, beyond `errors` of its noise.
-double spike_in(std::span<const float> cells, double errors) {
+/// The largest share by which a cell stands out from its neighbours, beyond `noise` times the root
+/// of their rows.
+double spike_in(std::span<const float> cells, double noise) {
   double spike = 0;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const double beside = (cells[i > 0 ? i - 1 : i] + cells[std::min(i + 1, cells.size() - 1)]) / 2;
-    spike = std::max(spike, cells[i] - beside - errors * std::sqrt(beside + 1));
+    spike = std::max(spike, cells[i] - beside - noise * std::sqrt(beside + 1));
   }
   return spike / total_of(cells);
 }
@@ -54,37 +45,15 @@ void fill_from(const FineColumn& column, const Ruler& ruler, std::span<float> ce
 /// `spikes` to the largest in that column.
 Counts counts_of(const Layout& layout, const Digest& side, std::span<double> spikes) {
   constexpr double sampling_errors = 4;
-  Counts counts = count(layout, side.sample);
+  Counts counts = count(layout, side);
   for (std::size_t j = 0; j < spikes.size(); ++j) {
-    spikes[j] = std::max(spikes[j], spike_in(counts.of(layout.panels()[j]), sampling_errors));
-  }
-  counts.merge(Counts(layout), side.worth);
-  for (const Panel& panel : layout.panels()) {
-    const std::span<float> cells = counts.of(panel);
-    // A density smooths over the exact values.
-    if (side.is_drawn && panel.kind == Panel::Kind::hashes) std::ranges::fill(cells, 0);
-    if (side.fine.empty() || panel.kind != Panel::Kind::column) continue;
-    fill_from(side.fine[panel.first], layout.rulers()[panel.first], cells);
-    spikes[panel.first] = std::max(spikes[panel.first], spike_in(cells, 0));
+    const std::span<float> cells = counts.of(layout.panels()[j]);
+    spikes[j] = std::max(spikes[j], spike_in(cells, sampling_errors * std::sqrt(side.worth)));
+    if (side.fine.empty()) continue;
+    fill_from(side.fine[j], layout.rulers()[j], cells);
+    spikes[j] = std::max(spikes[j], spike_in(cells, 0));
   }
   return counts;
-}
-
-Tolerance tolerance_for(const Digest& before, const Digest& after, std::span<const double> spikes,
-                        const Scrutiny& scrutiny) {
-  Tolerance tolerance(scrutiny);
-  if (before.fine.empty() && after.fine.empty()) return tolerance;
-  const double error = before.cdf_error + after.cdf_error;
-  const double misfit = before.misfit + after.misfit;
-  for (const double spike : spikes)
-    tolerance.column_errors.push_back(error + std::min(2 * spike, most_blurred + misfit));
-  tolerance.effect += effect_per_share * error;
-  if (before.is_drawn || after.is_drawn) {
-    const double pair_error = error + misfit;
-    tolerance.pair_error = model_share + pair_error;
-    tolerance.dependence += model_dependence + effect_per_share * pair_error;
-  }
-  return tolerance;
 }
 
 double distance_of(const Case& facts, std::size_t column) {
@@ -114,15 +83,15 @@ std::vector<Suspect> suspects_in(const Layout& layout, const Contrast& contrast)
     const Group& group = layout.groups()[g];
     Suspect best{g};
     float largest = 0;
-    double tests = 0;
+    std::size_t tests = 0;
     for (std::size_t member = 0; member < group.size; ++member) {
       const float size = std::abs(contrast.deviates[group.offset + member]);
-      tests += size > 0 ? 1 : 0;
-      if (contrast.effects[group.offset + member] == 0 || size <= largest) continue;
+      tests += static_cast<std::size_t>(size > 0);
+      if (size <= largest || contrast.effects[group.offset + member] == 0) continue;
       largest = size;
       best.member = member;
     }
-    best.score = surprise_of(largest) - std::log(tests / group.weight);
+    best.score = surprise_of(largest) - std::log(real(tests)) - group.rarity;
     if (largest > 0) suspects.push_back(best);
   }
   std::ranges::stable_sort(suspects, std::greater(), &Suspect::score);
@@ -140,18 +109,19 @@ void judge(const Digest& before, const Digest& after, const Vocabulary& vocabula
     if (!side->is_drawn || before.is_drawn == after.is_drawn)
       placing.push_back(side->sample.batch());
   }
-  const Layout layout(placing, schema, options.scrutiny.max_pairs);
+  const Layout layout(placing, schema, options.scrutiny.max_pairs,
+                      real(std::min(before.sample.size(), after.sample.size())));
   std::vector<double> spikes(schema.size());
-  const std::array counts = {counts_of(layout, before, spikes), counts_of(layout, after, spikes)};
+  std::array counts = {counts_of(layout, before, spikes), counts_of(layout, after, spikes)};
+  counts[0].leeway = leeway_between(before, after, spikes);
   Contrast contrast;
-  contrast.measure(layout, counts[1], counts[0],
-                   tolerance_for(before, after, spikes, options.scrutiny));
+  contrast.measure(layout, counts[1], counts[0], Tolerance(options.scrutiny));
 
   std::vector<Suspect> suspects = suspects_in(layout, contrast);
   if (!suspects.empty()) comparison.p_value = std::min(1.0, std::exp(-suspects[0].score));
   std::erase_if(suspects,
                 [&](const Suspect& suspect) { return suspect.score <= -std::log(options.alpha); });
-  const Case facts{layout, schema, vocabulary, counts[1], counts[0]};
+  const Case facts{layout, schema, vocabulary, counts[1], counts[0], after.sample};
   comparison.changed = !suspects.empty();
   comparison.findings = explain(facts, suspects);
   for (std::size_t j = 0; j < schema.size(); ++j)

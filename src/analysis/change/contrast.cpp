@@ -17,20 +17,6 @@ constexpr double least_rate_effect = 1.0 / 7;
 /// The fewest panels that are worth a thread of their own.
 constexpr std::size_t panel_grain = 6;
 
-/// Sums a level's boxes in twos, or in squares of four, to make those of the next.
-void coarsen(const float* fine, std::size_t rank, std::size_t side, float* coarse) {
-  if (rank == 1) {
-    for (std::size_t i = 0; i < side; ++i) coarse[i] = fine[2 * i] + fine[2 * i + 1];
-    return;
-  }
-  for (std::size_t row = 0; row < side; ++row, fine += 4 * side, coarse += side) {
-    const float* below = fine + 2 * side;
-    for (std::size_t i = 0; i < side; ++i) {
-      coarse[i] = (fine[2 * i] + below[2 * i]) + (fine[2 * i + 1] + below[2 * i + 1]);
-    }
-  }
-}
-
 /// Fills a panel's groups with the counts of their boxes, and returns the total.
 float fill_levels(std::span<const float> cells, std::size_t rank, std::span<const Group> groups,
                   float* features) {
@@ -40,7 +26,7 @@ float fill_levels(std::span<const float> cells, std::size_t rank, std::span<cons
             features + groups[k].offset);
   }
   const float* coarsest = features + groups.back().offset;
-  return static_cast<float>(std::accumulate(coarsest, coarsest + groups.back().size, 0.0));
+  return static_cast<float>(std::reduce(coarsest, coarsest + groups.back().size, 0.0));
 }
 
 }  // namespace
@@ -51,7 +37,7 @@ void Contrast::measure(const Layout& layout, const Counts& after, const Counts& 
   is_known.assign(layout.groups().size(), after.rows > 0 && before.rows > 0 ? 1 : 0);
   const SmoothScores smooth(layout, after, before);
   const auto measure_score = [&](Cause cause, std::size_t member, const Panel& panel) {
-    const double least = cause == Cause::dependence ? tolerance.dependence : tolerance.effect;
+    const double least = tolerance.effect + (cause == Cause::dependence ? before.leeway.dependence : before.leeway.effect);
     const auto [deviate, effect] = smooth.score(cause, panel);
     set(layout, cause, member, deviate, std::abs(effect) >= least ? effect : 0);
   };
@@ -92,12 +78,15 @@ void Contrast::measure_panel(const Layout& layout, std::size_t index, const Coun
     std::fill_n(&is_known[panel.first_group], panel.groups, 0);
     return;
   }
-  double share = tolerance.share + (panel.rank() == 2 ? tolerance.pair_error : 0);
-  if (index < tolerance.column_errors.size()) share += tolerance.column_errors[index];
+  double share = tolerance.share + (panel.rank() == 2 ? before.leeway.pair : 0);
+  if (index < before.leeway.columns.size()) share += before.leeway.columns[index];
   const Totals totals{n, m, static_cast<float>(share),
-                      static_cast<float>(tolerance.effect) * std::sqrt(n * m / (n + m))};
+                      static_cast<float>(tolerance.effect + before.leeway.effect) * std::sqrt(n * m / (n + m))};
   contrast_boxes(&effects[first], &support[first], count, totals, &deviates[first],
                  &effects[first]);
+  if (panel.kind != Panel::Kind::rows) return;
+  // A whole row that stops coming could not be named.
+  for (float& effect : std::span(effects).subspan(first, count)) effect = std::max(effect, 0.0F);
 }
 
 void Contrast::measure_rate(const Layout& layout, Pace after, Pace before) {

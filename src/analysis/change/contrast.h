@@ -10,17 +10,11 @@ namespace densketch::change {
 /// The least changes that matter.
 struct Tolerance {
   explicit Tolerance(const Scrutiny& scrutiny)
-      : effect(scrutiny.min_effect), dependence(effect), share(effect / 20) {}
+      : effect(scrutiny.min_effect), share(effect / 20) {}
 
-  /// In standard deviations.
+  /// In standard deviations; and for a box, as a share of the rows.
   double effect;
-  double dependence;
-  /// For a box, as a share of the rows.
   double share;
-  /// What a box needs on top of that where the counts come from a fitted density: for each column,
-  /// if for any, and for a pair.
-  std::vector<double> column_errors = {};
-  double pair_error = 0;
 };
 
 /// How two sets of counts differ in every feature of a layout.

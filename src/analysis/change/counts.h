@@ -24,6 +24,23 @@ struct Pace {
   }
 };
 
+/// What a change needs, beyond the user's tolerance, where counts come from a fitted density.
+struct Leeway {
+  /// For a box, as a share of the rows: in each column, and in a pair.
+  std::vector<double> columns = {};
+  double pair = 0;
+  /// For a column's smooth scores and a pair's, in standard deviations.
+  double effect = 0;
+  double dependence = 0;
+
+  bool is_none() const { return columns.empty(); }
+
+  template <class Archive>
+  void fields(Archive& archive) {
+    archive(columns, pair, effect, dependence);
+  }
+};
+
 /// What is known of some rows: a window, or a reference made of many. Counts add and fade.
 struct Counts {
   Counts() = default;
@@ -31,6 +48,7 @@ struct Counts {
 
   /// Scales these counts by `kept`, and adds the other's, in one pass.
   void merge(const Counts& other, double kept = 1);
+  void scale(double factor);
   /// Empties the panels that involve a column, whose cells have moved.
   void forget(const Layout& layout, std::size_t column);
 
@@ -43,7 +61,7 @@ struct Counts {
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive(rows, pace, cells, missing, values);
+    archive(rows, pace, cells, missing, values, leeway);
   }
 
   double rows = 0;
@@ -52,45 +70,8 @@ struct Counts {
   /// One for each column.
   std::vector<double> missing;
   std::vector<Frequent> values;
+  /// For contrasts in which these counts are the earlier side.
+  Leeway leeway;
 };
-
-/// Counts rows as they come. The result does not depend on how they are cut into batches.
-class Counter {
- public:
-  /// Its cells would overflow beyond this.
-  static constexpr std::uint64_t max_rows = 2'000'000'000;
-
-  Counter() = default;
-  explicit Counter(const Layout& layout);
-
-  /// The batch has keys in place of texts.
-  void add(const Layout& layout, const Batch& rows);
-  /// Hands over the counts, and starts again.
-  Counts take(const Layout& layout);
-
-  std::span<const Frequent> values() const { return values_; }
-  bool fits(const Layout& layout) const;
-
-  template <class Archive>
-  void fields(Archive& archive) {
-    archive(rows_, cells_, values_);
-  }
-
- private:
-  void add_to(const Layout& layout, std::size_t panel, std::size_t count);
-  void add_values(const Layout& layout, std::size_t panel, const Batch& rows);
-
-  std::uint64_t rows_ = 0;
-  /// Each panel's cells, and then one for its rows with a value missing.
-  std::vector<std::uint32_t> cells_;
-  std::vector<Frequent> values_;
-  /// Scratch: the cell of each row of a batch, column after column.
-  Buffer<Cell> dealt_;
-};
-
-Counts count(const Layout& layout, const Rows& rows);
-
-/// Rows [first, first + count) of a batch.
-Batch slice(const Batch& rows, std::size_t first, std::size_t count);
 
 }  // namespace densketch::change

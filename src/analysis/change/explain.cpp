@@ -23,8 +23,9 @@ constexpr double least_value_strength = 25;
 constexpr double blamed_rows = 0.5;
 constexpr double blamed_strength = 0.25;
 
-Run in_column_cells(Run run) {
-  return {run.first * cells_per_pair_cell, run.end * cells_per_pair_cell};
+Run in_cells(const Case& facts, std::size_t column, Run bands) {
+  const Ruler& ruler = facts.layout.rulers()[column];
+  return {ruler.first_cell_of(bands.first), ruler.first_cell_of(bands.end)};
 }
 
 Clue clue_of(const Case& facts, Cause cause, const Panel& panel, const Box& box) {
@@ -33,8 +34,8 @@ Clue clue_of(const Case& facts, Cause cause, const Panel& panel, const Box& box)
     finding.box = {side_of(facts, panel.first, box.runs[0])};
   } else {
     finding.columns.push_back(panel.second);
-    finding.box = {side_of(facts, panel.first, in_column_cells(box.runs[0])),
-                   side_of(facts, panel.second, in_column_cells(box.runs[1]))};
+    finding.box = {side_of(facts, panel.first, in_cells(facts, panel.first, box.runs[0])),
+                   side_of(facts, panel.second, in_cells(facts, panel.second, box.runs[1]))};
   }
   return {finding, box.deviate};
 }
@@ -48,7 +49,7 @@ Clue box_clue(const Case& facts, const Panel& panel, std::size_t level, std::siz
   for (std::size_t side = 0; side < 2; ++side) {
     const Panel& own = facts.layout.panels()[side == 0 ? panel.first : panel.second];
     const Box alone = BoxSearch(facts.layout, own, facts.after, facts.before)
-                          .refine({in_column_cells(box.runs[side]), Run()});
+                          .refine({in_cells(facts, own.first, box.runs[side]), Run()});
     if (alone.deviate * alone.deviate < needed) continue;
     best = clue_of(facts, Cause::box, own, alone);
     needed = best.strength();
@@ -90,11 +91,12 @@ Clue clue_for(const Case& facts, const Suspect& suspect) {
   const Group& group = facts.layout.groups()[suspect.group];
   const Panel& panel = facts.layout.panel_of(suspect);
   const std::size_t column = panel.first;
-  const auto& [layout, schema, vocabulary, after, before] = facts;
+  const auto& [layout, schema, vocabulary, after, before, sample] = facts;
   switch (group.cause) {
     case Cause::box:
       return sharpened(facts, box_clue(facts, panel, group.level, suspect.member));
     case Cause::value:
+      if (auto row = repeated_row(facts, panel, suspect.member)) return *row;
       if (auto value = likeliest_value(facts, column)) return *value;
       // The value is too rare to have been kept, so the cells have to tell.
       return clue_of(facts, Cause::box, layout.panels()[column],
@@ -159,9 +161,15 @@ std::vector<Finding> explain(const Case& facts, std::span<const Suspect> suspect
   std::vector<bool> is_named(facts.schema.size());
   std::size_t boxes = 0;
   bool has_flood = false;
+  const auto shows_distribution = [&](const Suspect& suspect) {
+    return facts.layout.groups()[suspect.group].is_of_distribution();
+  };
   for (const Suspect& suspect : suspects) {
     const Group& group = facts.layout.groups()[suspect.group];
     const Panel& panel = facts.layout.panel_of(suspect);
+    // A whole row is the longest account, and so the last resort.
+    if (panel.kind == Panel::Kind::rows && std::ranges::count_if(suspects, shows_distribution) > 1)
+      continue;
     // A change in one column shows in all its pairs, but in their dependence only if rows
     // gathered in one place.
     const bool is_told = group.cause == Cause::dependence && !has_flood

@@ -15,6 +15,8 @@ struct Case {
   const Vocabulary& vocabulary;
   const Counts& after;
   const Counts& before;
+  /// Some of the rows of `after`.
+  const Rows& sample;
 };
 
 /// A few findings that account for the suspects, which come strongest first. One change trips many

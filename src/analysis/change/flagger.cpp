@@ -4,9 +4,9 @@
 #include <bit>
 #include <cmath>
 
+#include "analysis/change/counter.h"
 #include "analysis/change/wording.h"
 #include "densketch/notation.h"
-#include "densketch/scorer.h"
 
 namespace densketch::change {
 namespace {
@@ -52,7 +52,7 @@ void Flagger::flag(const Batch& rows, std::size_t first, std::size_t count,
     if (!(scores[i] > least_score)) continue;
     std::vector<double> blame(model_->width());
     model_->blame(slice(rows, first + i, 1), blame.data());
-    const double chance = Scorer::tail_probability(scores[i]);
+    const double chance = std::pow(10, -scores[i]);
     Event& event = setting.raise(EventKind::anomaly, "");
     event.row += first + i + 1;
     const double time = rows.times ? value_at(*rows.times, first + i) : not_a_number;

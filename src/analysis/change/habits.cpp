@@ -43,6 +43,8 @@ std::vector<double> erraticness_of_groups(const Layout& layout, std::span<const 
   // What is erratic in a column is so in its exact values and its pairs, though it shows less.
   for (std::size_t k = layout.rulers().size(); k < of_panels.size(); ++k) {
     const Panel& panel = layout.panels()[k];
+    // Columns may wander and their whole rows still seldom repeat.
+    if (panel.kind == Panel::Kind::rows) continue;
     if (panel.rank() == 1) of_panels[panel.first] = std::max(of_panels[panel.first], of_panels[k]);
     of_panels[k] = std::max({of_panels[k], of_panels[panel.first], of_panels[panel.second]});
   }
@@ -58,14 +60,15 @@ std::vector<double> erraticness_of_groups(const Layout& layout, std::span<const 
 void Habits::Habit::fit(std::size_t features) {
   const double count = std::max(1.0, real(recent.size()));
   mean = std::reduce(recent.begin(), recent.end(), 0.0) / count;
-  double excess = 1e-9;
-  double squares = 0;
-  for (const float value : recent) {
-    const double above = std::max(value - mean, 0.0);
-    excess += above;
-    squares += above * above;
-  }
-  scale = squares / (2 * excess);
+  // Unlike a plain loop, these keep several sums going at once.
+  const auto above = [usual = static_cast<float>(mean)](float value) {
+    return std::max(value, usual) - usual;
+  };
+  const auto sum_of = [&](auto term) {
+    return std::transform_reduce(recent.begin(), recent.end(), 0.0F, std::plus(), term);
+  };
+  scale = sum_of([&](float value) { return above(value) * above(value); }) /
+          (2 * (sum_of(above) + 1e-9));
   if (recent.size() < least_values) mean = std::max(mean, std::log(real(features) + 1));
 }
 

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "analysis/change/kernels.h"
 #include "analysis/change/layout.h"
+#include "analysis/change/survey.h"
 
 namespace densketch::change {
 

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <utility>
 
+#include "analysis/change/counter.h"
 #include "analysis/change/monitor.h"
 #include "analysis/change/wording.h"
 
@@ -29,7 +30,7 @@ constexpr double receding_errors = 3;
 }  // namespace
 
 void Monitor::respond(const Window& window, const Surprise::Verdict& verdict, Setting& setting) {
-  const Return found = look_back(window, verdict.score(), setting);
+  const Return found = look_back(window, verdict.score, setting);
   if (found == Return::whole) return;
   ++streak_;
   // An earlier change may have ended within this window, and the next will tell.
@@ -43,7 +44,7 @@ void Monitor::raise(const Window& window, const Surprise::Verdict& verdict, bool
   Incident& incident = open(window, verdict);
   incident.must_last =
       verdict.habitual_score <= threshold() || (verdict.sudden_score <= threshold() && is_bursty);
-  if (may_announce && !incident.must_last) announce(incident, setting);
+  if (may_announce && !incident.must_last) announce(incident, window, setting);
 }
 
 bool Monitor::is_overtaken(const Incident& incident, std::span<const Suspect> suspects,
@@ -62,9 +63,9 @@ bool Monitor::is_overtaken(const Incident& incident, std::span<const Suspect> su
 Monitor::Incident& Monitor::open(const Window& window, const Surprise::Verdict& verdict) {
   Incident incident{.alarm = {},
                     .evidence = window.counts,
-                    .suspects = above_threshold(verdict),
+                    .suspects = verdict.suspects,
                     .confirming = Counts(layout_)};
-  if (verdict.sudden_score < verdict.score()) {
+  if (verdict.sudden_score < verdict.score) {
     for (const Counts& earlier : queue_) incident.evidence.merge(earlier);
   }
   queue_.clear();
@@ -82,9 +83,9 @@ Monitor::Incident& Monitor::open(const Window& window, const Surprise::Verdict& 
   return incident_.emplace(std::move(incident));
 }
 
-void Monitor::announce(Incident& incident, Setting& setting) {
+void Monitor::announce(Incident& incident, const Window& window, Setting& setting) {
   std::vector<Finding> findings =
-      account(incident.evidence, reference_, incident.suspects, setting);
+      account(incident.evidence, reference_, incident.suspects, window, setting);
   Alarm& alarm = incident.alarm;
   if (alarm.number == 0) alarm.number = ++setting.alarms;
   alarm.row = setting.row;
@@ -99,11 +100,11 @@ void Monitor::announce(Incident& incident, Setting& setting) {
 void Monitor::follow(Incident& incident, const Window& window, const Surprise::Verdict& verdict,
                      Setting& setting) {
   if (incident.alarm.number == 0 && incident.confirmations + incident.denials == 0) {
-    if (look_back(window, verdict.score(), setting) == Return::whole) return;
+    if (look_back(window, verdict.score, setting) == Return::whole) return;
     end_faded_episodes(window.counts, setting);
-    if (!incident.must_last) announce(incident, setting);
+    if (!incident.must_last) announce(incident, window, setting);
   }
-  const std::vector<Suspect> suspects = above_threshold(verdict);
+  const std::vector<Suspect>& suspects = verdict.suspects;
   if (is_overtaken(incident, suspects, setting)) {
     raise(window, verdict, /*may_announce=*/true, setting);
     return;
@@ -118,7 +119,7 @@ void Monitor::follow(Incident& incident, const Window& window, const Surprise::V
     const double patience =
         incident.must_last ? std::pow(arl(setting), 2.0 / 3) / checks_per_patience : 0;
     if (real(++incident.confirmations) >= std::max(confirmations_to_settle, patience))
-      settle(incident, setting);
+      settle(incident, window, setting);
   } else if (++incident.denials == denials_to_end) {
     if (incident.alarm.number != 0) tell_end(incident.alarm, setting);
     close(incident.alarm, /*has_settled=*/false);
@@ -135,11 +136,11 @@ void Monitor::close(const Alarm& alarm, bool has_settled) {
   incident_.reset();
 }
 
-void Monitor::settle(Incident& incident, Setting& setting) {
+void Monitor::settle(Incident& incident, const Window& window, Setting& setting) {
   Alarm& alarm = incident.alarm;
   if (incident.must_last) {
     incident.evidence = incident.confirming;
-    announce(incident, setting);
+    announce(incident, window, setting);
   }
   aside_.measure(layout_, incident.confirming, reference_, Tolerance(setting.options.scrutiny));
   const auto effect_of = [&](const Suspect& suspect) {
@@ -151,7 +152,7 @@ void Monitor::settle(Incident& incident, Setting& setting) {
   if (effect_of(alarm.witness) != 0) alarm.effect = effect_of(alarm.witness);
 
   std::vector<Finding> findings =
-      account(incident.confirming, reference_, incident.suspects, setting);
+      account(incident.confirming, reference_, incident.suspects, window, setting);
   Event& event = setting.raise(EventKind::settled, "alarm " + std::to_string(alarm.number) +
                                                        " is the new normal: " + findings[0].text);
   event.alarm = alarm.number;
@@ -183,7 +184,7 @@ Monitor::Return Monitor::look_back(const Window& window, double score, Setting& 
       found = Return::under_way;
     }
     if (left >= confirming_share) continue;
-    const double against_old = surprise_.aside(episode.layout, aside_, arl(setting)).score();
+    const double against_old = surprise_.aside(episode.layout, aside_, {arl(setting)}).score;
     if (against_old >= best_score) continue;
     best = i;
     best_score = against_old;

@@ -1,6 +1,7 @@
 #include "analysis/change/kernels.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
@@ -8,31 +9,21 @@
 #include <hwy/foreach_target.h>
 // The targets come first.
 #include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+
+#include "analysis/floats-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace densketch::change::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Floats = hn::CappedTag<float, 16>;
-using Vector = hn::Vec<Floats>;
+using namespace floats::HWY_NAMESPACE;
 
 /// Boxes with fewer rows than this say nothing.
 constexpr float least_rows = 1e-3F;
-/// A box with this many rows of the reference has a full say in its group's usual noise.
-constexpr float full_support = 8;
-/// A feature that has leant one way by more than this for several windows is drifting. The excess
-/// is no surprise.
-constexpr float free_lean = 1;
 
-HWY_INLINE Vector all(float value) { return hn::Set(Floats(), value); }
-
-/// (1 + x) ln(1 + x) - x, by its series where the two terms would cancel.
+/// (1 + x) ln(1 + x) - x, in an order that keeps the digits where the two terms cancel.
 HWY_INLINE Vector divergence(Vector x) {
-  const auto series = hn::MulAdd(hn::MulAdd(x, all(1.0F / 12), all(-1.0F / 6)), x, all(0.5F));
   const auto ratio = hn::Max(hn::Add(x, all(1)), all(1e-30F));
-  return hn::IfThenElse(hn::Lt(hn::Abs(x), all(1.0F / 16)), hn::Mul(hn::Mul(x, x), series),
-                        hn::MulSub(ratio, hn::Log(Floats(), ratio), x));
+  const Logarithm log(ratio);
+  return hn::MulAdd(ratio, log.rest, hn::MulSub(ratio, log.linear, hn::Sub(ratio, all(1))));
 }
 
 void contrast_boxes(const float* after, const float* before, std::size_t count, Totals totals,
@@ -66,8 +57,6 @@ void contrast_boxes(const float* after, const float* before, std::size_t count, 
     }
     for (std::size_t i = 0; i < size; i += hn::Lanes(d)) {
       const auto excess = hn::Load(d, &excesses[i]);
-      // Much of a pair's finest grid is empty.
-      if (hn::AllTrue(d, hn::Eq(excess, hn::Zero(d)))) continue;
       const auto of_new = hn::Mul(divergence(hn::Mul(excess, all(1 / new_share))), all(new_share));
       const auto of_old = divergence(hn::Mul(excess, all(-1 / old_share)));
       hn::Store(hn::MulAdd(of_old, all(old_share), of_new), d, &excesses[i]);
@@ -84,81 +73,73 @@ void contrast_boxes(const float* after, const float* before, std::size_t count, 
   }
 }
 
-/// The greatest surprises of one channel, lane by lane.
-struct Leaders {
-  Vector greatest;
-  Vector material;
-  Vector member;
-
-  HWY_INLINE void offer(Vector surprise, hn::Mask<Floats> matters, Vector members) {
-    greatest = hn::Max(greatest, surprise);
-    const auto leads = hn::And(matters, hn::Gt(surprise, material));
-    material = hn::IfThenElse(leads, surprise, material);
-    member = hn::IfThenElse(leads, members, member);
-  }
-
-  HWY_INLINE void report(std::size_t channel, Survey& survey) const {
-    const Floats d;
-    const auto best = hn::MaxOfLanes(d, material);
-    survey.greatest[channel] = hn::GetLane(hn::MaxOfLanes(d, greatest));
-    survey.material[channel] = hn::GetLane(best);
-    const auto first = hn::MinOfLanes(d, hn::IfThenElse(hn::Eq(material, best), member, all(1e9F)));
-    survey.member[channel] = static_cast<std::size_t>(hn::GetLane(first));
-  }
-};
-
-Survey survey(const Features& features, SurveyRates rates) {
+void fade_and_add(float* cells, std::size_t count, float kept, const float* added) {
   const Floats d;
-  const Features f = features;
-  const auto zero = hn::Zero(d);
-  Leaders of_one{zero, zero, zero};
-  Leaders of_three{zero, zero, zero};
-  auto noise_sum = zero;
-  auto support_sum = zero;
-  auto members = hn::Iota(d, 0);
-  const auto lanes = all(static_cast<float>(hn::Lanes(d)));
-  for (std::size_t i = 0; i < f.count; i += hn::Lanes(d), members = hn::Add(members, lanes)) {
-    const auto z = hn::Load(d, f.deviates + i);
-    const auto noise = hn::Load(d, f.noise + i);
-    const auto matters = hn::Ne(hn::Load(d, f.effects + i), zero);
-    const auto trust = hn::Div(all(rates.usual_noise), hn::Max(noise, all(rates.usual_noise)));
-    const auto surprise = [&](Vector size) HWY_ATTR {
-      return hn::Mul(hn::Mul(hn::Max(size, zero), size), trust);
-    };
-    if (!rates.is_next) {
-      of_one.offer(hn::Mul(surprise(hn::Abs(z)), all(0.5F)), matters, members);
-      continue;
-    }
-
-    const auto last = hn::Load(d, f.last + i);
-    const auto before_last = hn::Load(d, f.before_last + i);
-    const auto lean = hn::Load(d, f.lean + i);
-    const auto sign = hn::CopySign(all(1), z);
-    const auto drift = hn::Max(hn::MulSub(lean, sign, all(free_lean)), zero);
-    const auto least =
-        hn::Min(hn::Abs(z), hn::Min(hn::Mul(last, sign), hn::Mul(before_last, sign)));
-    of_one.offer(hn::Mul(surprise(hn::Sub(hn::Abs(z), drift)), all(0.5F)), matters, members);
-    of_three.offer(surprise(hn::Sub(least, drift)), matters, members);
-
-    // The small terms keep the means of an empty box from becoming subnormal, which is slow.
-    const auto cap = hn::Mul(hn::Max(noise, all(1)), all(rates.most_noise_ratio));
-    const auto square = hn::Min(hn::MulAdd(before_last, before_last, all(1e-9F)), cap);
-    const auto new_noise = hn::MulAdd(hn::Sub(square, noise), all(rates.noise_rate), noise);
-    const auto pull = hn::Sub(hn::Add(before_last, all(1e-9F)), lean);
-    hn::Store(new_noise, d, f.noise + i);
-    hn::Store(hn::MulAdd(pull, all(rates.lean_rate), lean), d, f.lean + i);
-    hn::Store(last, d, f.before_last + i);
-    hn::Store(z, d, f.last + i);
-    const auto support = hn::Min(hn::Load(d, f.support + i), all(full_support));
-    noise_sum = hn::MulAdd(support, new_noise, noise_sum);
-    support_sum = hn::Add(support_sum, support);
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    const auto faded = hn::Mul(hn::Load(d, cells + i), all(kept));
+    const auto left = hn::IfThenElseZero(hn::Gt(faded, all(1e-6F)), faded);
+    hn::Store(hn::Add(left, hn::Load(d, added + i)), d, cells + i);
   }
-  Survey result;
-  of_one.report(sudden, result);
-  of_three.report(sustained, result);
-  result.mean_noise = hn::GetLane(hn::SumOfLanes(d, noise_sum)) /
-                      std::max(hn::GetLane(hn::SumOfLanes(d, support_sum)), least_rows);
-  return result;
+}
+
+template <class Tag>
+HWY_INLINE void coarsen_by(Tag d, const float* fine, std::size_t rank, std::size_t side,
+                           float* coarse) {
+  const auto in_twos = [&](const float* boxes) HWY_ATTR {
+    auto even = hn::Zero(d);
+    auto odd = even;
+    hn::LoadInterleaved2(d, boxes, even, odd);
+    return hn::Add(even, odd);
+  };
+  for (std::size_t row = 0; row < (rank == 1 ? 1 : side); ++row, fine += 4 * side, coarse += side) {
+    for (std::size_t i = 0; i < side; i += hn::Lanes(d)) {
+      const auto sums = in_twos(fine + 2 * i);
+      hn::StoreU(rank == 1 ? sums : hn::Add(sums, in_twos(fine + 2 * (side + i))), d, coarse + i);
+    }
+  }
+}
+
+void coarsen(const float* fine, std::size_t rank, std::size_t side, float* coarse) {
+  constexpr std::size_t lanes = 8;
+  side >= lanes ? coarsen_by(hn::CappedTag<float, lanes>(), fine, rank, side, coarse)
+                : coarsen_by(hn::CappedTag<float, 1>(), fine, rank, side, coarse);
+}
+
+/// Tukey's lambda approximation is within 0.04, and any rising function would give a valid test.
+void normal_scores(float* shares, std::size_t count) {
+  const Floats d;
+  const auto power = [&](Vector x) HWY_ATTR {
+    return hn::Exp(d, hn::Mul(Logarithm(hn::Max(x, all(1e-30F))).value(), all(0.14F)));
+  };
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    const auto share = hn::Load(d, shares + i);
+    const auto score = hn::Mul(hn::Sub(power(share), power(hn::Sub(all(1), share))), all(4.91F));
+    hn::Store(hn::Clamp(score, all(-3), all(3)), d, shares + i);
+  }
+}
+
+Sums sums_of_products(const float* cells, std::span<const float> first,
+                      std::span<const float> second) {
+  const Floats d;
+  auto rows = hn::Zero(d);
+  auto values = rows;
+  auto squares = rows;
+  for (const float factor : first) {
+    auto own_rows = hn::Zero(d);
+    auto own_values = own_rows;
+    auto own_squares = own_rows;
+    for (std::size_t j = 0; j < second.size(); j += hn::Lanes(d), cells += hn::Lanes(d)) {
+      const auto value = hn::Load(d, &second[j]);
+      const auto weighted = hn::Mul(hn::Load(d, cells), value);
+      own_rows = hn::Add(own_rows, hn::Load(d, cells));
+      own_values = hn::Add(own_values, weighted);
+      own_squares = hn::MulAdd(weighted, value, own_squares);
+    }
+    rows = hn::Add(rows, own_rows);
+    values = hn::MulAdd(own_values, all(factor), values);
+    squares = hn::MulAdd(own_squares, all(factor * factor), squares);
+  }
+  return {total(rows), total(values), total(squares)};
 }
 
 }  // namespace densketch::change::HWY_NAMESPACE
@@ -168,7 +149,10 @@ HWY_AFTER_NAMESPACE();
 namespace densketch::change {
 
 HWY_EXPORT(contrast_boxes);
-HWY_EXPORT(survey);
+HWY_EXPORT(fade_and_add);
+HWY_EXPORT(coarsen);
+HWY_EXPORT(normal_scores);
+HWY_EXPORT(sums_of_products);
 
 double deviate(double a, double b, double n, double m) {
   if (!(n > 0 && m > 0)) return 0;
@@ -191,8 +175,21 @@ void contrast_boxes(const float* after, const float* before, std::size_t count, 
   HWY_DYNAMIC_DISPATCH(contrast_boxes)(after, before, count, totals, deviates, effects);
 }
 
-Survey survey(const Features& features, SurveyRates rates) {
-  return HWY_DYNAMIC_DISPATCH(survey)(features, rates);
+void fade_and_add(float* cells, std::size_t count, float kept, const float* added) {
+  HWY_DYNAMIC_DISPATCH(fade_and_add)(cells, count, kept, added);
+}
+
+void coarsen(const float* fine, std::size_t rank, std::size_t side, float* coarse) {
+  HWY_DYNAMIC_DISPATCH(coarsen)(fine, rank, side, coarse);
+}
+
+void normal_scores(float* shares, std::size_t count) {
+  HWY_DYNAMIC_DISPATCH(normal_scores)(shares, count);
+}
+
+Sums sums_of_products(const float* cells, std::span<const float> first,
+                      std::span<const float> second) {
+  return HWY_DYNAMIC_DISPATCH(sums_of_products)(cells, first, second);
 }
 
 }  // namespace densketch::change

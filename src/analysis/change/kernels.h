@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
+#include <span>
 
-// The loops over every feature. Arrays are aligned, and padded with zeros to whole vectors.
+// The loops over every cell. Arrays are aligned, and padded with zeros to whole vectors.
 
 namespace densketch::change {
 
@@ -24,48 +24,24 @@ struct Totals {
 void contrast_boxes(const float* after, const float* before, std::size_t count, Totals totals,
                     float* deviates, float* effects);
 
-/// A surprise is judged in one window, and by the least of three that agree in sign.
-inline constexpr std::size_t channels = 2;
-inline constexpr std::size_t sudden = 0;
-inline constexpr std::size_t sustained = 1;
-inline constexpr std::size_t sustained_windows = 3;
+/// Counts that fade to almost nothing are dropped before they become subnormal, which is slow.
+void fade_and_add(float* cells, std::size_t count, float kept, const float* added);
 
-/// One group's features, and what is remembered of each.
-struct Features {
-  std::size_t count = 0;
-  const float* deviates = nullptr;
-  const float* effects = nullptr;
-  /// The reference's rows in each.
-  const float* support = nullptr;
-  /// The mean squared deviate. It lags, so that the windows of an alarm can be kept out of it.
-  float* noise = nullptr;
-  /// The last two deviates, and a running mean of those before them.
-  float* last = nullptr;
-  float* before_last = nullptr;
-  float* lean = nullptr;
+/// Sums a level's boxes in twos, or in squares of four, to make the next with `side` a side.
+void coarsen(const float* fine, std::size_t rank, std::size_t side, float* coarse);
+
+/// Takes shares to normal quantiles, roughly, and to at most 3 in size.
+void normal_scores(float* shares, std::size_t count);
+
+/// Of 1, of a value and of its square, over some rows.
+struct Sums {
+  double rows = 0;
+  double values = 0;
+  double squares = 0;
 };
 
-struct Survey {
-  /// For each channel: the greatest surprise, and the greatest among the changes that matter.
-  std::array<float, channels> greatest = {};
-  std::array<float, channels> material = {};
-  std::array<std::size_t, channels> member = {};
-  /// The noise of the features that have some support.
-  float mean_noise = 0;
-};
-
-struct SurveyRates {
-  /// A feature's surprise is divided by how much noisier than this it is.
-  float usual_noise = 1;
-  /// Whether the deviates are a window's, and so are judged against their history and join it.
-  bool is_next = true;
-  float noise_rate = 0;
-  float lean_rate = 0;
-  /// A squared deviate is learnt as at most this many times the noise.
-  float most_noise_ratio = 1;
-};
-
-/// A surprise is about minus the log of a tail probability, had the rows been independent.
-Survey survey(const Features& features, SurveyRates rates);
+/// The value in cell (i, j) of a grid is `first[i] * second[j]`.
+Sums sums_of_products(const float* cells, std::span<const float> first,
+                      std::span<const float> second);
 
 }  // namespace densketch::change

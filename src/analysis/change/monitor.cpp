@@ -37,9 +37,11 @@ double Monitor::check(Window window, Setting& setting) {
   const bool may_alarm = is_armed() && !setting.is_trusted;
   const bool is_charged = may_alarm && is_calibrated();
   const bool is_warming_up = !may_alarm || is_swamped();
+  // What a density misses is no habit of the stream.
+  const bool is_telling = !incident_ && reference_.leeway.is_none();
   const Learning learning = is_warming_up ? Learning::free
-                            : incident_   ? Learning::none
-                                          : Learning::capped;
+                            : is_telling  ? Learning::capped
+                                          : Learning::none;
   contrast_.measure(layout_, window.counts, reference_, Tolerance(setting.options.scrutiny));
   const Surprise::Verdict verdict = surprise_.next(
       layout_, contrast_, {arl(setting), threshold(), flood_deviate(plain_flood, reference_.rows)},
@@ -48,19 +50,20 @@ double Monitor::check(Window window, Setting& setting) {
   const std::uint64_t earlier_alarms = setting.alarms;
   if (incident_) {
     follow(*incident_, window, verdict, setting);
-  } else if (may_alarm && verdict.score() > threshold()) {
+  } else if (may_alarm && verdict.score > threshold()) {
     respond(window, verdict, setting);
   } else {
     admit(std::move(window), setting);
   }
   const double owed = real(setting.alarms - earlier_alarms) - 1 / arl(setting);
   if (is_charged) spent_ = std::max(0.0, spent_ + alarm_cost * owed);
-  return may_alarm ? verdict.score() : not_a_number;
+  return may_alarm ? verdict.score : not_a_number;
 }
 
 void Monitor::arm(const Counts& more) {
   is_forced_ = true;
   reference_.merge(more);
+  if (!more.leeway.is_none()) reference_.leeway = more.leeway;
   for (const Counts& waiting : queue_) reference_.merge(waiting);
   queue_.clear();
   incident_.reset();
@@ -84,16 +87,11 @@ double Monitor::arl(const Setting& setting) const {
   return std::max(least_arl, amount / seconds);
 }
 
-std::vector<Suspect> Monitor::above_threshold(const Surprise::Verdict& verdict) const {
-  std::vector<Suspect> suspects = verdict.suspects;
-  std::erase_if(suspects, [&](const Suspect& suspect) { return suspect.score <= threshold(); });
-  return suspects;
-}
-
 std::vector<Finding> Monitor::account(const Counts& after, const Counts& before,
-                                      std::span<const Suspect> suspects,
+                                      std::span<const Suspect> suspects, const Window& window,
                                       const Setting& setting) const {
-  return explain({layout_, setting.schema, setting.vocabulary, after, before}, suspects);
+  return explain({layout_, setting.schema, setting.vocabulary, after, before, window.sample},
+                 suspects);
 }
 
 void Monitor::report(ChangeStatus& status) const {

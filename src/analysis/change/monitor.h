@@ -13,7 +13,7 @@ namespace densketch::change {
 
 struct Window {
   Counts counts;
-  /// Some of its rows, to place cells by or to count on other cells.
+  /// Some of its rows, to place cells by, to count on other cells or to name one that repeats.
   Rows sample;
 };
 
@@ -119,9 +119,9 @@ class Monitor {
   /// Whether alarms come so thick that they must be what the stream is like.
   bool is_swamped() const { return streak_ >= (is_calibrated() ? 5 : 2); }
   double arl(const Setting& setting) const;
-  std::vector<Suspect> above_threshold(const Surprise::Verdict& verdict) const;
   std::vector<Finding> account(const Counts& after, const Counts& before,
-                               std::span<const Suspect> suspects, const Setting& setting) const;
+                               std::span<const Suspect> suspects, const Window& window,
+                               const Setting& setting) const;
   bool is_consistent() const;
 
   // The life of an alarm, in incident.cpp.
@@ -133,10 +133,10 @@ class Monitor {
                     const Setting& setting);
   Incident& open(const Window& window, const Surprise::Verdict& verdict);
   void close(const Alarm& alarm, bool has_settled);
-  void announce(Incident& incident, Setting& setting);
+  void announce(Incident& incident, const Window& window, Setting& setting);
   void follow(Incident& incident, const Window& window, const Surprise::Verdict& verdict,
               Setting& setting);
-  void settle(Incident& incident, Setting& setting);
+  void settle(Incident& incident, const Window& window, Setting& setting);
   enum class Return : std::uint8_t { none, under_way, whole };
   /// Whether an alarming window is only a return to how things were before an episode.
   Return look_back(const Window& window, double score, Setting& setting);
@@ -145,7 +145,7 @@ class Monitor {
 
   // Quiet times, in upkeep.cpp.
   void admit(Window window, Setting& setting);
-  void look_for_drift(Setting& setting);
+  void look_for_drift(const Window& window, Setting& setting);
   void measure_sensitivity(Setting& setting);
   /// The least share of the rows that a channel would notice in one cell, or 1.
   double smallest_flood(std::size_t channel, const Setting& setting) const;

@@ -11,22 +11,22 @@
 
 namespace densketch::change {
 
-/// Cells along a column, along each side of a pair's grid, and for the hashes of exact values.
+/// Cells along a column, and for the hashes of exact values.
 inline constexpr std::size_t column_levels = 8;
-inline constexpr std::size_t pair_levels = 6;
 inline constexpr std::size_t hash_levels = 10;
 inline constexpr std::size_t column_cells = std::size_t{1} << column_levels;
-inline constexpr std::size_t pair_cells = std::size_t{1} << pair_levels;
-/// A side of a pair's cell spans this many of the column's.
-inline constexpr std::size_t cells_per_pair_cell = column_cells / pair_cells;
+/// Bands along each side of a pair's grid: for few rows at a time, and for many.
+inline constexpr std::size_t few_bands = 32;
+inline constexpr std::size_t most_bands = 64;
 
 using Cell = std::int16_t;
 
 /// Deals the values of one column to its cells. Unlike a sketch's frame it neither dithers nor
 /// shares a row between cells, so that counts are binomial and the bounds of a box are exact.
 ///
-/// Numbers lie along an `Axis`, whose end cells take all that is beyond them. A frequent text has a
-/// cell of its own, also in a pair's grid, and the rest are hashed to those from `first_rare` on.
+/// Numbers lie along an `Axis`, whose end cells take all that is beyond them. A pair's grid joins
+/// the cells into bands, which are narrow where rows are many. A frequent text has a cell and a band
+/// of its own, and the rest are hashed to the cells from `first_rare` on.
 class Ruler {
  public:
   /// The cell of a missing value.
@@ -35,11 +35,16 @@ class Ruler {
 
   Ruler() = default;
   /// `margin` is the least room beside the sample, as a share of its extent.
-  Ruler(std::vector<double> sample, Interval usable, bool is_text, double margin);
+  Ruler(std::vector<double> sample, Interval usable, bool is_text, std::size_t bands, double margin);
 
   /// The cells of one column of a block, and of any number of values.
   void deal(const double* values, std::size_t count, Cell* out) const;
   std::vector<Cell> deal(std::span<const double> values) const;
+
+  std::size_t bands() const { return static_cast<std::size_t>(band_of(none)); }
+  /// That of `none` is one past the last.
+  Cell band_of(Cell cell) const { return bands_[static_cast<std::size_t>(cell)]; }
+  std::size_t first_cell_of(std::size_t band) const;
 
   /// Where a cell of numbers begins, or a fraction of one.
   double value(double position) const { return dimension().axis.value(position); }
@@ -59,16 +64,17 @@ class Ruler {
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive(frame_, is_text_, has_repeats_, step_, anchor_, keys_, crowding_, overflow_);
+    archive(frame_, is_text_, has_repeats_, step_, anchor_, keys_, bands_, crowding_, overflow_);
     archive.require(frame_.rank() == 1 && dimension().column == 0);
     archive.require(dimension().axis.nodes == column_cells && dimension().ties == Ties());
-    archive.require(keys_.size() * cells_per_pair_cell <= first_rare);
+    archive.require(has_sound_bands() && keys_.size() * (column_cells / bands()) <= first_rare);
   }
 
  private:
   const Dimension& dimension() const { return frame_.dimensions[0]; }
   std::size_t cell_of_text(double key) const;
-  /// The shares in the fullest of a pair's cells, and in the end cells or the rare ones.
+  bool has_sound_bands() const;
+  /// The shares in the fullest few cells, and in the end cells or the rare ones.
   std::pair<double, double> strain(const float* counts) const;
 
   Frame frame_;
@@ -79,6 +85,8 @@ class Ruler {
   double anchor_ = 0;
   /// The keys of the frequent texts, in order.
   std::vector<double> keys_;
+  /// The band of each cell, and of `none`.
+  std::vector<Cell> bands_;
   /// The strain of the sample.
   double crowding_ = 0;
   double overflow_ = 0;

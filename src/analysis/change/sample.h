@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "summary/block.h"
 #include "summary/pool.h"
@@ -13,21 +14,32 @@ class RowSample {
  public:
   RowSample() = default;
   RowSample(std::size_t width, std::size_t capacity, std::uint64_t seed)
-      : pool_(width, capacity, seed) {}
+      : capacity_(capacity), first_(width), pool_(width, capacity, seed) {}
 
   void add(const Batch& rows) {
-    if (rows.rows > 0) pool_.offer(rows, {}, real(seen() + rows.rows));
+    if (seen() + rows.rows <= capacity_) return first_.append(rows);
+    if (first_.size() > 0) offer(std::exchange(first_, Rows(width())).batch());
+    offer(rows);
   }
-  Rows rows() const { return pool_.tightened().rows(); }
-  std::uint64_t seen() const { return pool_.offered(); }
-  std::size_t width() const { return pool_.rows().columns.size(); }
+  Rows rows() const& { return pool_.offered() > 0 ? pool_.tightened().rows() : first_; }
+  Rows rows() && { return pool_.offered() > 0 ? rows() : std::move(first_); }
+  std::uint64_t seen() const { return first_.size() + pool_.offered(); }
+  std::size_t width() const { return first_.columns.size(); }
 
   template <class Archive>
   void fields(Archive& archive) {
-    archive(pool_);
+    archive(capacity_, first_, pool_);
+    archive.require(pool_.rows().columns.size() == width() && first_.weights.empty());
   }
 
  private:
+  void offer(const Batch& rows) {
+    if (rows.rows > 0) pool_.offer(rows, {}, real(pool_.offered() + rows.rows));
+  }
+
+  std::size_t capacity_ = 0;
+  /// While all the rows fit, none needs a key.
+  Rows first_;
   Pool pool_;
 };
 

@@ -24,13 +24,13 @@ class SmoothScores {
 
  private:
   struct Scores {
-    std::array<float, column_cells> fine;
-    std::array<float, pair_cells> coarse;
+    alignas(64) std::array<float, column_cells> cells;
+    alignas(64) std::array<float, most_bands> bands;
   };
 
   const Counts& after_;
   const Counts& before_;
-  /// Each cell's normal score among both sides together. All zero for text.
+  /// Each cell's and band's normal score among both sides together. All zero for text.
   std::vector<Scores> columns_;
 };
 

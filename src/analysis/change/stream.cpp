@@ -25,8 +25,11 @@ void Stream::add(const Batch& rows, Setting& setting) {
     if (held < room) return;
   }
   const Batch rest = slice(rows, held, rows.rows - held);
-  counter_.add(place(setting).layout(), rest);
-  sample_.add(rest);
+  const Layout& layout = place(setting).layout();
+  const bool is_small = rest.rows < block_rows;
+  if (is_small) held_.append(rest);
+  if (!is_small || held_.size() >= block_rows) count_held(layout);
+  if (!is_small) count_rows(layout, rest);
 }
 
 double Stream::close(Pace pace, Setting& setting) {
@@ -36,29 +39,32 @@ double Stream::close(Pace pace, Setting& setting) {
     return not_a_number;
   }
   Monitor& monitor = *monitor_;
-  Window window{counter_.take(monitor.layout()), sample_.rows()};
+  Window window = take_window(monitor.layout(), setting);
   window.counts.pace = pace;
-  start_sample(setting);
   return monitor.check(std::move(window), setting);
 }
 
-void Stream::arm(double worth, Setting& setting) {
+void Stream::arm(bool is_trusted, Setting& setting) {
   if (!monitor_ && held_.size() == 0) throw Error("the reference has no rows");
   Monitor& monitor = place(setting);
-  Counts open = counter_.take(monitor.layout());
-  open.merge(Counts(monitor.layout()), worth);
-  monitor.arm(open);
-  start_sample(setting);
+  const Window open = take_window(monitor.layout(), setting);
+  monitor.arm(is_trusted ? open.counts : Counts(monitor.layout()));
+}
+
+void Stream::arm(const Digest& reference, Setting& setting) {
+  Monitor& monitor = lay_out(reference.sample.batch(), setting);
+  Counts counts = count(monitor.layout(), reference);
+  // The rows to come may have spikes that the draws do not show.
+  const std::vector<double> spikes(setting.schema.size(), 1);
+  if (reference.is_drawn) counts.leeway = leeway_between(reference, {Rows()}, spikes);
+  monitor.arm(counts);
 }
 
 Monitor& Stream::place(Setting& setting) {
   if (monitor_) return *monitor_;
   const Rows rows = std::exchange(held_, Rows(setting.schema.size()));
   const Batch all = rows.batch();
-  Monitor& monitor =
-      monitor_.emplace(Layout({&all, 1}, setting.schema, setting.options.scrutiny.max_pairs));
-  counter_ = Counter(monitor.layout());
-  start_sample(setting);
+  Monitor& monitor = lay_out(all, setting);
   std::size_t first = 0;
   for (const auto& [end, pace] : std::exchange(held_windows_, {})) {
     add(slice(all, first, end - first), setting);
@@ -67,6 +73,34 @@ Monitor& Stream::place(Setting& setting) {
   }
   add(slice(all, first, all.rows - first), setting);
   return monitor;
+}
+
+Monitor& Stream::lay_out(const Batch& rows, const Setting& setting) {
+  const auto [length, is_time] = setting.options.window;
+  const double seen = real(rows.rows) / std::max(1.0, real(held_windows_.size()));
+  Monitor& monitor = monitor_.emplace(Layout(
+      {&rows, 1}, setting.schema, setting.options.scrutiny.max_pairs, is_time ? seen : length));
+  counter_ = Counter(monitor.layout());
+  start_sample(setting);
+  return monitor;
+}
+
+void Stream::count_rows(const Layout& layout, const Batch& rows) {
+  counter_.add(layout, rows);
+  sample_.add(rows);
+}
+
+void Stream::count_held(const Layout& layout) {
+  if (held_.size() == 0) return;
+  count_rows(layout, held_.batch());
+  for (std::vector<double>& column : held_.columns) column.clear();
+}
+
+Window Stream::take_window(const Layout& layout, const Setting& setting) {
+  count_held(layout);
+  Window window{counter_.take(layout), std::move(sample_).rows()};
+  start_sample(setting);
+  return window;
 }
 
 void Stream::start_sample(const Setting& setting) {
@@ -79,8 +113,9 @@ void Stream::report(ChangeStatus& status) const {
   if (monitor_) monitor_->report(status);
 }
 
-std::vector<const Frequent*> Stream::frequent_values(std::size_t column) const {
+std::vector<const Frequent*> Stream::frequent_values(std::size_t column) {
   if (!monitor_) return {};
+  count_held(monitor_->layout());
   std::vector<const Frequent*> all = {&counter_.values()[column]};
   for (const Counts* counts : monitor_->counts()) all.push_back(&counts->values[column]);
   return all;
@@ -96,7 +131,7 @@ bool Stream::fits(const Schema& schema) const {
   }
   const Layout& layout = monitor_->layout();
   return layout.rulers().size() == schema.size() && counter_.fits(layout) &&
-         sample_.width() == schema.size();
+         sample_.width() == schema.size() && held_.size() < block_rows;
 }
 
 }  // namespace densketch::change

@@ -3,13 +3,15 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/change/counter.h"
+#include "analysis/change/digest.h"
 #include "analysis/change/monitor.h"
 #include "analysis/change/sample.h"
 
 namespace densketch::change {
 
 /// Takes rows to the monitor, a window at a time. The first rows are held until there are enough to
-/// place the cells by, and are then replayed.
+/// place the cells by, and are then replayed. Later, small batches are held until they fill a block.
 class Stream {
  public:
   Stream() = default;
@@ -19,13 +21,15 @@ class Stream {
   void add(const Batch& rows, Setting& setting);
   /// Returns the window's score, or NaN.
   double close(Pace pace, Setting& setting);
-  /// Ends the warm-up. Each row of the open window joins the reference as so many rows.
-  void arm(double worth, Setting& setting);
+  /// Ends the warm-up. The open window joins the reference if it is trusted, and is dropped if not.
+  void arm(bool is_trusted, Setting& setting);
+  /// Takes a reference in place of any rows.
+  void arm(const Digest& reference, Setting& setting);
 
-  bool holds_rows() const { return !monitor_; }
+  bool is_placed() const { return monitor_.has_value(); }
   void report(ChangeStatus& status) const;
-  /// Those of a column, wherever they are kept.
-  std::vector<const Frequent*> frequent_values(std::size_t column) const;
+  /// Those of a column, wherever they are kept. It counts any held rows first.
+  std::vector<const Frequent*> frequent_values(std::size_t column);
   bool fits(const Schema& schema) const;
 
   template <class Archive>
@@ -46,6 +50,10 @@ class Stream {
   };
 
   Monitor& place(Setting& setting);
+  Monitor& lay_out(const Batch& rows, const Setting& setting);
+  void count_rows(const Layout& layout, const Batch& rows);
+  void count_held(const Layout& layout);
+  Window take_window(const Layout& layout, const Setting& setting);
   void start_sample(const Setting& setting);
 
   Rows held_;

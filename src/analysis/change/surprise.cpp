@@ -36,10 +36,8 @@ constexpr double refit_score = 0.7;
 /// The fewest groups that are worth a thread of their own.
 constexpr std::size_t group_grain = 36;
 
-/// The rarity at which a group raises its share of the false alarms.
-double alarming_rarity(const Group& group, double arl) {
-  return std::log(channels * arl / group.weight);
-}
+/// The rarity at which one group alone would raise all the false alarms.
+double alarming_rarity(double arl) { return std::log(channels * arl); }
 
 }  // namespace
 
@@ -86,9 +84,10 @@ Surprise::Verdict Surprise::judge(const Layout& layout, std::span<const Survey> 
                                   Standard standard) const {
   const double arl = standard.arl;
   const double flood = standard.flood * standard.flood;
+  const double rarity = alarming_rarity(arl);
   Verdict verdict;
   for (std::size_t g = 0; g < surveys.size(); ++g) {
-    const double alarming = alarming_rarity(layout.groups()[g], arl);
+    const double alarming = rarity + layout.groups()[g].rarity;
     std::array<double, channels> scores{};
     for (std::size_t c = 0; c < channels; ++c) {
       scores[c] = habits_.rarity(g, c, surveys[g].material[c], arl) / alarming;
@@ -100,7 +99,9 @@ Surprise::Verdict Surprise::judge(const Layout& layout, std::span<const Survey> 
       scores[sustained] = std::max(scores[sustained], size * size);
     }
     const std::size_t c = scores[sustained] > scores[sudden] ? sustained : sudden;
-    if (scores[c] > 0) verdict.suspects.push_back({g, surveys[g].member[c], scores[c]});
+    verdict.score = std::max(verdict.score, scores[c]);
+    if (scores[c] > standard.threshold)
+      verdict.suspects.push_back({g, surveys[g].member[c], scores[c]});
     verdict.sudden_score = std::max(verdict.sudden_score, scores[sudden]);
   }
   std::ranges::stable_sort(verdict.suspects, std::greater(), &Suspect::score);
@@ -122,7 +123,7 @@ Surprise::Verdict Surprise::next(const Layout& layout, const Contrast& contrast,
   const std::size_t active_channels = ++run_ >= sustained_windows ? channels : 1;
   if (learning == Learning::none) return verdict;
   const double rarity =
-      verdict.score() > standard.threshold ? alarm_learnt_rarity : most_learnt_rarity;
+      verdict.score > standard.threshold ? alarm_learnt_rarity : most_learnt_rarity;
   for (std::size_t g = 0; g < surveys.size(); ++g) {
     if (contrast.is_known[g] == 0) continue;
     usual_noise_[g] = std::max(1.0F, surveys[g].mean_noise);
@@ -133,7 +134,7 @@ Surprise::Verdict Surprise::next(const Layout& layout, const Contrast& contrast,
       habits_.learn(g, c, std::min<double>(surveys[g].greatest[c], cap));
     }
   }
-  if (learnt_ <= first_refits || learnt_ % refit_period == 0 || verdict.score() > refit_score) {
+  if (learnt_ <= first_refits || learnt_ % refit_period == 0 || verdict.score > refit_score) {
     habits_.refit(layout, usual_noise_);
   }
   return verdict;
@@ -144,8 +145,9 @@ void Surprise::unlearn(const Layout& layout) {
   habits_.refit(layout, usual_noise_);
 }
 
-Surprise::Verdict Surprise::aside(const Layout& layout, const Contrast& contrast, double arl) {
-  return judge(layout, survey_all(layout, contrast, {.is_next = false}), {arl});
+Surprise::Verdict Surprise::aside(const Layout& layout, const Contrast& contrast,
+                                  Standard standard) {
+  return judge(layout, survey_all(layout, contrast, {.is_next = false}), standard);
 }
 
 void Surprise::break_run(bool and_trend) {
@@ -168,7 +170,8 @@ double Surprise::needed_deviate(const Layout& layout, std::size_t channel, doubl
                                 double score) const {
   std::vector<double> levels;
   for (const Panel& panel : layout.panels().first(layout.rulers().size())) {
-    const double rarity = score * alarming_rarity(layout.groups()[panel.first_group], arl);
+    const double rarity =
+        score * (alarming_rarity(arl) + layout.groups()[panel.first_group].rarity);
     levels.push_back(habits_.level(panel.first_group, channel, rarity, arl));
   }
   std::ranges::sort(levels);

@@ -13,14 +13,13 @@ namespace densketch::change {
 class Surprise {
  public:
   struct Verdict {
-    /// Each group's most surprising feature, the highest score first.
+    /// The most surprising feature of each group that is above the threshold, the highest first.
     std::vector<Suspect> suspects;
+    double score = 0;
     /// The highest score of this window alone. If it is lower, the first took three to show.
     double sudden_score = 0;
     /// The highest by habit alone. If it is lower, the first is a flood that habit would excuse.
     double habitual_score = 0;
-
-    double score() const { return suspects.empty() ? 0 : std::max(0.0, suspects[0].score); }
   };
 
   enum class Learning : std::uint8_t { none, capped, free };
@@ -40,7 +39,7 @@ class Surprise {
   Verdict next(const Layout& layout, const Contrast& contrast, Standard standard,
                Learning learning);
   /// Scores a contrast outside the run of windows, and remembers nothing of it.
-  Verdict aside(const Layout& layout, const Contrast& contrast, double arl);
+  Verdict aside(const Layout& layout, const Contrast& contrast, Standard standard);
 
   /// Forgets the last windows, and with `and_trend`, which way each feature was leaning.
   void break_run(bool and_trend);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/change/kernels.h"
 #include "analysis/change/monitor.h"
 #include "analysis/change/wording.h"
 
@@ -32,32 +33,39 @@ void Monitor::admit(Window window, Setting& setting) {
     pace.seconds = std::min(pace.seconds, reference_.pace.seconds / reference_windows);
   queue_.push_back(std::move(window.counts));
   if (queue_.size() > queued_windows) {
-    reference_.merge(queue_.front(), 1 - 1 / reference_windows);
+    if (reference_.leeway.is_none()) {
+      reference_.merge(queue_.front(), 1 - 1 / reference_windows);
+    } else {
+      // Draws only stand in until there are real rows.
+      reference_ = std::move(queue_.front());
+      surprise_.break_run(/*and_trend=*/true);
+    }
     queue_.erase(queue_.begin());
   }
   if (calm_windows_ + 1 - closed_at_ >= streak_gap) streak_ = 0;
   if (++calm_windows_ % upkeep_period != 0) return;
   if (is_armed() && !setting.is_trusted) {
     end_faded_episodes(reference_, setting);
-    look_for_drift(setting);
+    look_for_drift(window, setting);
     measure_sensitivity(setting);
   }
   if (window.sample.size() > 0) outgrow(window.sample);
 }
 
-void Monitor::look_for_drift(Setting& setting) {
+void Monitor::look_for_drift(const Window& window, Setting& setting) {
   if (anchor_) {
     Tolerance tolerance(
         {.min_effect = std::max(drift_effect, setting.options.scrutiny.min_effect)});
     tolerance.share = drift_share;
     aside_.measure(layout_, reference_, *anchor_, tolerance);
-    std::vector<Suspect> suspects = above_threshold(surprise_.aside(layout_, aside_, arl(setting)));
+    std::vector<Suspect> suspects =
+        surprise_.aside(layout_, aside_, {arl(setting), threshold()}).suspects;
     // Nearly every feed's rate wanders through the day.
     std::erase_if(suspects, [&](const Suspect& suspect) {
       return suspect.group == layout_.group_of(Cause::rate);
     });
     if (suspects.empty()) return;
-    std::vector<Finding> findings = account(reference_, *anchor_, suspects, setting);
+    std::vector<Finding> findings = account(reference_, *anchor_, suspects, window, setting);
     Event& event = setting.raise(EventKind::drift, join(findings));
     event.columns = columns_of(findings);
     event.findings = std::move(findings);

@@ -26,4 +26,7 @@ Side side_of(const Case& facts, std::size_t column, Run run);
 /// The frequent value of a column whose share changed most surely, if any changed.
 std::optional<Clue> likeliest_value(const Case& facts, std::size_t column);
 
+/// The commonest sampled row in a cell of the panel of whole rows. None for any other panel.
+std::optional<Clue> repeated_row(const Case& facts, const Panel& panel, std::size_t cell);
+
 }  // namespace densketch::change

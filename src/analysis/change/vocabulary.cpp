@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "analysis/change/survey.h"
 #include "base/numbers.h"
 #include "densketch/error.h"
 
@@ -13,8 +14,6 @@ namespace {
 
 /// Texts that agree in this many bytes are one value.
 constexpr std::size_t longest_text = 256;
-/// A pair takes about 200 kB.
-constexpr std::size_t most_pairs = 4096;
 
 void check_width(std::string_view kind, std::size_t found, std::size_t wanted) {
   if (found == wanted) return;
@@ -79,8 +78,8 @@ void check(const Schema& schema, const Scrutiny& scrutiny) {
   if (!Interval{0, 10}.contains(scrutiny.min_effect)) {
     throw Error("the smallest effect must be from 0 to 10 standard deviations");
   }
-  if (scrutiny.max_pairs > most_pairs) {
-    throw Error("at most " + std::to_string(most_pairs) + " pairs of columns can be looked at");
+  if (scrutiny.max_pairs > Features::most) {
+    throw Error("at most " + std::to_string(Features::most) + " pairs of columns can be looked at");
   }
 }
 
