@@ -5,7 +5,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "bindings.h"
-#include "densketch/picture.h"
+#include "picture/picture.h"
 
 namespace densketch::python {
 namespace {

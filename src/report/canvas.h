@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "densketch/picture.h"
+#include "picture/picture.h"
 
 namespace densketch::report {
 

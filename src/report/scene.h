@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "densketch/finding.h"
-#include "densketch/picture.h"
+#include "picture/picture.h"
 
 namespace densketch::report {
 

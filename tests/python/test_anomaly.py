@@ -88,11 +88,12 @@ def test_a_row_with_no_value_has_no_answer(r):
 
 
 def test_gaps_do_not_inflate_a_heavy_tail(r):
-    rows = r.normal(size=(60_000, 32))
-    rows[::250, :4] *= np.exp(r.exponential(2, (240, 1)))
+    rows = r.normal(size=(30_000, 32))
+    rows[::100, :4] *= np.exp(r.exponential(2, (300, 1)))
     d = dsk.Density().fit(rows[:8000])
     gapped = np.where(r.random(rows.shape) < 0.1, np.nan, rows)[8000:]
-    assert 0.0004 < np.mean(d.tail_probability(gapped) < 0.001) < 0.002
+    p = d.tail_probability(gapped)
+    assert 3e-4 < np.mean(p < 1e-3) < 2e-3 and np.mean(p < 1e-4) < 6e-4
 
 
 def test_ties_get_the_chance_of_a_row_at_least_as_strange(r):

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "densketch/picture_axis.h"
+#include "picture/axis.h"
 
 namespace densketch::picture {
 

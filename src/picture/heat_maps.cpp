@@ -3,10 +3,10 @@
 #include <functional>
 #include <numeric>
 
-#include "analysis/picture/gauge.h"
 #include "base/numbers.h"
-#include "densketch/picture.h"
 #include "estimate/model.h"
+#include "picture/gauge.h"
+#include "picture/picture.h"
 
 namespace densketch::picture {
 namespace {

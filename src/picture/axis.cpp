@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/picture/labels.h"
 #include "base/numbers.h"
-#include "densketch/picture_axis.h"
+#include "picture/axis.h"
+#include "picture/labels.h"
 
 namespace densketch::picture {
 namespace {

@@ -2,11 +2,11 @@
 #include <cmath>
 #include <functional>
 
-#include "analysis/picture/labels.h"
-#include "analysis/picture/round_values.h"
 #include "base/address.h"
 #include "base/numbers.h"
-#include "densketch/picture_axis.h"
+#include "picture/axis.h"
+#include "picture/labels.h"
+#include "picture/round_values.h"
 
 namespace densketch::picture {
 namespace {

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "densketch/picture.h"
+#include "picture/picture.h"
 
 namespace densketch::picture {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "densketch/picture_axis.h"
+#include "picture/axis.h"
 
 namespace densketch::picture {
 

@@ -1,4 +1,4 @@
-#include "analysis/picture/pieces.h"
+#include "picture/pieces.h"
 
 #include <algorithm>
 #include <cmath>

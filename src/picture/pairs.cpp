@@ -4,7 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/threads.h"
-#include "densketch/picture.h"
+#include "picture/picture.h"
 
 namespace densketch::picture {
 namespace {

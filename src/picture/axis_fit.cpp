@@ -4,11 +4,11 @@
 #include <functional>
 #include <map>
 
-#include "analysis/picture/gauge.h"
-#include "analysis/picture/labels.h"
-#include "analysis/picture/pieces.h"
 #include "api/names.h"
 #include "base/numbers.h"
+#include "picture/gauge.h"
+#include "picture/labels.h"
+#include "picture/pieces.h"
 
 namespace densketch::picture {
 namespace {

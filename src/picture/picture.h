@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "densketch/density.h"
-#include "densketch/picture_axis.h"
+#include "picture/axis.h"
 
 // What to draw, whatever draws it. Each function takes one density, or several with the same
 // columns that are to be compared, and puts them all on one scale.

@@ -1,4 +1,4 @@
-#include "analysis/picture/gauge.h"
+#include "picture/gauge.h"
 
 #include <algorithm>
 #include <array>

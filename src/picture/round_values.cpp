@@ -1,11 +1,11 @@
-#include "analysis/picture/round_values.h"
+#include "picture/round_values.h"
 
 #include <algorithm>
 #include <array>
 #include <chrono>
 #include <cmath>
 
-#include "analysis/picture/labels.h"
+#include "picture/labels.h"
 
 namespace densketch::picture {
 namespace {

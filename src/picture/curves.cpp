@@ -3,11 +3,11 @@
 #include <numbers>
 #include <numeric>
 
-#include "analysis/picture/gauge.h"
-#include "analysis/picture/labels.h"
 #include "base/numbers.h"
-#include "densketch/picture.h"
 #include "estimate/model.h"
+#include "picture/gauge.h"
+#include "picture/labels.h"
+#include "picture/picture.h"
 
 namespace densketch::picture {
 namespace {

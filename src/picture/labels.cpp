@@ -1,4 +1,4 @@
-#include "analysis/picture/labels.h"
+#include "picture/labels.h"
 
 #include <algorithm>
 #include <array>
