@@ -20,7 +20,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
-add_compile_options(-Wall -Wextra)
+# Position-independent code would otherwise inline no function that another file can call.
+add_compile_options(-Wall -Wextra -fno-semantic-interposition)
 
 # Compiles each folder of a target as one unit, so that headers are read once. Names that are private
 # to a file must therefore differ within its folder. Kernels include themselves, so they stay apart.
