@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "base/numbers.h"
@@ -29,6 +30,16 @@ constexpr double floor_rows = 0.75;
 /// The floor's share of the local mass. The whole would exceed a steep tail on a coarse lattice.
 constexpr float floor_share = 0.5F;
 
+/// Once the taps are this far apart, every other entry is enough; and sooner if the lattice's
+/// finest level was all noise. At half of these, aliasing shows in the error of a smooth density.
+constexpr std::size_t halving_spacing = 16;
+constexpr std::size_t halving_spacing_if_quiet = 8;
+
+Filter centred(std::span<const float> taps, std::size_t step) {
+  return {taps, -static_cast<std::ptrdiff_t>(step * (taps.size() / 2)),
+          static_cast<std::ptrdiff_t>(step)};
+}
+
 /// Arrays of one size from one allocation, reused as they are released.
 class Scratch {
  public:
@@ -51,49 +62,83 @@ class Scratch {
   std::vector<float*> free_;
 };
 
+/// Takes the levels from `first_level` on, on a lattice that has been halved so many times.
 class Denoiser {
  public:
-  Denoiser(const Field& counts, std::size_t levels)
-      : counts_(counts), levels_(levels), scratch_(counts.size(), levels + 2 * counts.rank() + 6) {}
+  Denoiser(std::size_t levels, const Field& signal, std::size_t first_level = 0,
+           std::size_t halvings = 0, std::size_t quiet_levels = 0)
+      : signal_(signal),
+        levels_(levels),
+        first_level_(first_level),
+        halvings_(halvings),
+        quiet_levels_(quiet_levels),
+        scratch_(signal.size(), levels - first_level + 2 * signal.rank() + 6) {}
 
-  Denoised run() {
-    Denoised result{Field(counts_.shape), Field(counts_.shape)};
+  /// In place of the floor, it gives the sum of each level's squared precision.
+  Denoised run(const Field& local_mass) {
+    Denoised result{Field(signal_.shape), Field(signal_.shape)};
     generate(result.floor.values, [](std::size_t) { return 0.0F; });
-    float* mass = copy_of(counts_.values.data());
-    float* coarse = copy_of(counts_.values.data());
+    float* mass = copy_of(local_mass.values.data());
+    float* coarse = copy_of(signal_.values.data());
     std::vector<float*> details;
     precision_ = scratch_.take();
-    for (level_ = 0; level_ < levels_; ++level_) {
+    for (level_ = first_level_; level_ < levels_ && !may_halve(); ++level_) {
       for (std::size_t j = 0; j < rank(); ++j) replace(mass, window(mass_window, j));
-      const double floor_mass = floor_rows / volume(9 * real(spacing()));
+      const double floor_mass = floor_rows / volume(9 * scale());
       add_squared_precision(view(mass), floor_share, static_cast<float>(floor_mass),
                             result.floor.values.data());
       set_noise(mass);
       details.push_back(kept_detail(coarse, 0, 1, true));
+      if (details.back() == nullptr && quiet_levels_ == level_) ++quiet_levels_;
       scratch_.release(std::exchange(coarse, next_coarse_));
     }
-    while (level_-- > 0) {
+    if (level_ < levels_) run_halved(coarse, mass, result.floor.values);
+    while (level_-- > first_level_) {
+      float*& sum = details[level_ - first_level_];
       for (std::size_t j = 0; j + 1 < rank(); ++j) replace(coarse, synthesis(smooth_filter, j));
-      accumulate(details[level_], synthesis(smooth_filter, rank() - 1), coarse);
-      coarse = details[level_];
+      accumulate(sum, synthesis(smooth_filter, rank() - 1), coarse);
+      coarse = sum;
     }
     copy(coarse, result.mean.values);
-    inverse_root(result.floor.values);
     return result;
   }
 
  private:
-  std::size_t rank() const { return counts_.rank(); }
-  std::size_t spacing() const { return std::size_t{1} << level_; }
+  std::size_t rank() const { return signal_.rank(); }
+  /// From one tap to the next: in entries of this lattice, and in cells of the counts'.
+  std::size_t spacing() const { return std::size_t{1} << (level_ - halvings_); }
+  double scale() const { return real(std::size_t{1} << level_); }
   double volume(double side) const { return std::pow(side, real(rank())); }
-  std::span<float> view(float* array) const { return {array, counts_.size()}; }
+  std::span<float> view(float* array) const { return {array, signal_.size()}; }
 
   Filter window(std::span<const float> taps, std::size_t dimension) const {
-    const auto step = static_cast<std::ptrdiff_t>(spacing() * counts_.stride(dimension));
-    return {taps, -step * static_cast<std::ptrdiff_t>(taps.size() / 2), step};
+    return centred(taps, spacing() * signal_.stride(dimension));
+  }
+  Filter analysis(const WaveletFilter& filter, std::size_t dimension) const {
+    return filter.at(level_ - halvings_, signal_.stride(dimension));
   }
   Filter synthesis(const WaveletFilter& filter, std::size_t dimension) const {
-    return filter.at(level_, counts_.stride(dimension)).adjoint();
+    return analysis(filter, dimension).adjoint();
+  }
+
+  bool may_halve() const {
+    const std::size_t least =
+        quiet_levels_ > halvings_ ? halving_spacing_if_quiet : halving_spacing;
+    const auto is_even = [](std::size_t extent) { return extent % 2 == 0; };
+    return spacing() >= least && std::ranges::all_of(signal_.shape, is_even);
+  }
+
+  /// Takes the remaining levels on every other entry. The finer levels' own filters will fill in
+  /// the rest of `coarse`.
+  void run_halved(float* coarse, float*& mass, std::span<float> precisions) {
+    const Field half = halved(coarse, signal_.shape);
+    const Denoised rest = Denoiser(levels_, half, level_, halvings_ + 1, quiet_levels_)
+                              .run(halved(mass, signal_.shape));
+    spread(rest.mean, view(coarse));
+    spread(rest.floor, view(mass));
+    for (std::size_t j = 0; j < rank(); ++j) replace(mass, centred(mass_window, signal_.stride(j)));
+    generate(precisions,
+             [own = precisions.data(), mass](std::size_t i) { return own[i] + mass[i]; });
   }
 
   float* copy_of(const float* values) {
@@ -120,10 +165,11 @@ class Denoiser {
   }
 
   void set_noise(float* mass) {
-    const double cells = volume(2 * real(spacing()));
+    const double cells = volume(2 * scale());
     const Totals moments = totals_of(view(mass));
-    const double places =
-        moments.squares > 0 ? moments.sum * moments.sum / (cells * moments.squares) : 0;
+    const double places = moments.squares > 0 ? moments.sum * moments.sum /
+                                                    (volume(2 * real(spacing())) * moments.squares)
+                                              : 0;
     threshold_ =
         static_cast<float>(threshold_base + threshold_slopes[rank() - 1] * std::log2(1 + places));
     noise_precision(view(mass), static_cast<float>(prior_rows / cells), precision_);
@@ -135,8 +181,8 @@ class Denoiser {
   float* kept_detail(float* in, std::size_t dimension, double noise, bool smooth_so_far) {
     float* sum = nullptr;
     for (const WaveletFilter* filter : {&smooth_filter, &detail_filter}) {
-      float* band = filtered(in, filter->at(level_, counts_.stride(dimension)));
-      const double band_noise = noise * filter->noise(level_) / (2 * real(spacing()));
+      float* band = filtered(in, analysis(*filter, dimension));
+      const double band_noise = noise * filter->noise(level_) / (2 * scale());
       const bool smooth = smooth_so_far && filter == &smooth_filter;
       if (dimension + 1 < rank()) {
         scratch_.release(std::exchange(band, kept_detail(band, dimension + 1, band_noise, smooth)));
@@ -165,8 +211,12 @@ class Denoiser {
     return survives;
   }
 
-  const Field& counts_;
+  const Field& signal_;
   std::size_t levels_;
+  std::size_t first_level_;
+  std::size_t halvings_;
+  /// How many of the finest levels were all noise.
+  std::size_t quiet_levels_;
   Scratch scratch_;
   std::size_t level_ = 0;
   float threshold_ = 0;
@@ -176,6 +226,22 @@ class Denoiser {
 
 }  // namespace
 
-Denoised denoise(const Field& counts, std::size_t levels) { return Denoiser(counts, levels).run(); }
+Denoised denoise(const Field& counts, std::size_t levels) {
+  // A line is lengthened, so that it can be halved at every level.
+  std::optional<Field> line;
+  if (counts.rank() == 1) {
+    line.emplace(
+        std::vector{round_up(counts.size(), std::size_t{1} << (std::max(levels, 4UL) - 4))});
+    std::fill(std::ranges::copy(counts.values, line->values.begin()).out, line->values.end(), 0.0F);
+  }
+  const Field& signal = line ? *line : counts;
+  Denoised result = Denoiser(levels, signal).run(signal);
+  inverse_root(result.floor.values);
+  for (Field* field : {&result.mean, &result.floor}) {
+    field->shape = counts.shape;
+    field->values.resize(counts.size());
+  }
+  return result;
+}
 
 }  // namespace densketch

@@ -15,7 +15,8 @@ struct Denoised {
 };
 
 /// Shrinks each coefficient of an undecimated wavelet transform by the signal-to-noise ratio of
-/// its neighbourhood. Structure wider than 2^levels cells is kept as it is.
+/// its neighbourhood. Structure wider than 2^levels cells is kept as it is. Coarse levels
+/// are taken on fewer entries, where the extents are even. A line is taken to end in zeros.
 Denoised denoise(const Field& counts, std::size_t levels);
 
 }  // namespace densketch

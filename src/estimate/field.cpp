@@ -6,6 +6,44 @@
 
 namespace densketch {
 
+namespace {
+
+/// Calls `visit(start of a line of the halved lattice, start of that line in the whole one)`.
+template <class Visit>
+void for_each_halved_line(const Field& half, Visit visit) {
+  const std::size_t length = half.shape.back();
+  for (std::size_t line = 0; line * length < half.size(); ++line) {
+    std::size_t start = 0;
+    std::size_t stride = 2 * length;
+    for (std::size_t j = half.rank() - 1, rest = line; j-- > 0; rest /= half.shape[j]) {
+      start += 2 * (rest % half.shape[j]) * stride;
+      stride *= 2 * half.shape[j];
+    }
+    visit(line * length, start);
+  }
+}
+
+}  // namespace
+
+Field halved(const float* values, std::span<const std::size_t> shape) {
+  std::vector extents(shape.begin(), shape.end());
+  for (std::size_t& extent : extents) extent /= 2;
+  Field half(extents);
+  for_each_halved_line(half, [&](std::size_t own, std::size_t whole) {
+    for (std::size_t i = 0; i < extents.back(); ++i) half.values[own + i] = values[whole + 2 * i];
+  });
+  return half;
+}
+
+void spread(const Field& half, std::span<float> out) {
+  generate(out, [](std::size_t) { return 0.0F; });
+  const auto gain = static_cast<float>(1U << half.rank());
+  for_each_halved_line(half, [&](std::size_t own, std::size_t whole) {
+    for (std::size_t i = 0; i < half.shape.back(); ++i)
+      out[whole + 2 * i] = gain * half.values[own + i];
+  });
+}
+
 Field::Field(std::vector<std::size_t> extents)
     : shape(std::move(extents)),
       values(std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies())) {}

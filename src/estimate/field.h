@@ -27,6 +27,11 @@ struct Field {
   void scale_along(std::size_t dimension, std::span<const double> factors);
 };
 
+/// Every other entry along each dimension, of a lattice whose extents are even.
+Field halved(const float* values, std::span<const std::size_t> shape);
+/// Puts those entries back among zeros, scaled up so that the mean is the same.
+void spread(const Field& half, std::span<float> out);
+
 /// Sets `out[i] = value_at(i)` for each entry, in parallel.
 template <class ValueAt>
 void generate(std::span<float> out, ValueAt value_at) {

@@ -62,7 +62,7 @@ TEST_P(Transform, OneLevelReconstructsPerfectly) {
 }
 
 const std::vector<std::vector<std::size_t>> shapes = {
-    {3001}, {61, 50}, {20, 21, 22}, {11, 12, 13, 14}};
+    {3008}, {61, 50}, {20, 21, 22}, {11, 12, 13, 14}};
 
 TEST_P(Transform, DenoiserKeepsWhatIsSignificant) {
   for (const auto& shape : shapes) {
@@ -72,6 +72,23 @@ TEST_P(Transform, DenoiserKeepsWhatIsSignificant) {
     const Field mean = denoise(counts, 3).mean;
     for (std::size_t i = 0; i < counts.size(); ++i) {
       ASSERT_NEAR(mean.values[i], counts.values[i], 1e4);
+    }
+  }
+}
+
+TEST_P(Transform, HalvingTheLatticeAliasesLittle) {
+  for (const auto& shape : std::vector<std::vector<std::size_t>>{{3001}, {200, 104}}) {
+    for (const double width : {1.0, 3.0, 10.0}) {
+      Field counts(shape);
+      for (std::size_t i = 0; i < counts.size(); ++i) {
+        const double x = real(i % shape.back()) - real(shape.back()) / 2;
+        const double y = shape.size() == 1 ? 0 : real(i / shape.back()) - real(shape[0]) / 2;
+        counts.values[i] =
+            static_cast<float>(1e12 * std::exp(-(x * x + y * y) / (2 * width * width)));
+      }
+      const Field mean = denoise(counts, 6).mean;
+      for (std::size_t i = 0; i < counts.size(); ++i)
+        ASSERT_NEAR(mean.values[i], counts.values[i], 1e9);
     }
   }
 }
