@@ -76,11 +76,14 @@ FittedBases::FittedBases(const Summary& summary, const Tally& tally,
   for_each_task(columns.size(), [&](std::size_t j) {
     const Grid& grid = summary.marginals()[j];
     const Dimension& dimension = grid.frame().dimensions[0];
-    const std::vector<double> sample = sorted_values(rows, dimension);
+    const bool is_plain = summary.is_untied(j) && dimension.ties.step == 0;
+    const std::vector<double> sample =
+        is_plain ? std::vector<double>() : sorted_values(rows.columns[j], columns[j]);
     // A pool that was drawn by weight says nothing about duplicates.
-    const std::optional<double> found =
-        rows.weights.empty() ? copies_per_row(sample, tally.columns[j].present, dimension.ties)
-                             : std::nullopt;
+    std::optional<double> found;
+    if (rows.weights.empty()) {
+      found = is_plain ? 1 : copies_per_row(sample, tally.columns[j].present, dimension.ties);
+    }
     each[j] = found.value_or(infinity);
     (*bases)[j] = Marginal(grid, found.value_or(1), tally.columns[j], columns[j].bounds, sample);
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/weights.h"
 #include "estimate/fit.h"
 
 namespace densketch {
@@ -88,14 +89,8 @@ class Sampling {
     }
     const double heaviest = std::ranges::max(weights_);
     if (heaviest == -infinity) throw_impossible_conditions();
-    double total = 0;
-    double squares = 0;
-    for (double& weight : weights_) {
-      weight = std::exp(weight - heaviest);
-      total += weight;
-      squares += weight * weight;
-    }
-    return total * total / squares / real(count);
+    for (double& weight : weights_) weight = std::exp(weight - heaviest);
+    return effective_size(weights_) / real(count);
   }
 
   const Model& model_;

@@ -61,6 +61,39 @@ void convert_rows(const Column& column, std::size_t count, RowAt row_at, double*
   }
 }
 
+/// A little more than a block, so that the same row of two columns shares no cache set.
+constexpr std::size_t scratch_pitch = block_rows + 8;
+
+/// Whether the batch is a matrix that is stored row after row, with several cache lines to a row.
+bool has_long_rows(const Batch& batch) {
+  const auto is_like_first = [&](const Column& column) {
+    return column.type == batch.columns[0].type && column.stride == batch.columns[0].stride &&
+           column.stride >= 64 && column.validity == nullptr;
+  };
+  return batch.columns.size() >= 8 && std::ranges::all_of(batch.columns, is_like_first);
+}
+
+/// Converts such a matrix a few rows at a time. Going down whole columns would load each cache line
+/// once for every value in it.
+void convert_by_tiles(std::span<const Column> columns, std::size_t first, std::size_t count,
+                      double* out) {
+  constexpr std::size_t tile = 8;
+  const std::ptrdiff_t stride = columns[0].stride;
+  with_type(columns[0], [&](auto value) {
+    for (std::size_t row = 0; row < count; row += tile) {
+      for (std::size_t j = 0; j < columns.size(); ++j) {
+        const char* source = address_of(columns[j], first + row);
+        __builtin_prefetch(source + static_cast<std::ptrdiff_t>(tile + j % tile) * stride);
+        for (std::size_t i = 0; i < tile; ++i, source += stride) {
+          decltype(value) read;
+          std::memcpy(&read, source, sizeof read);
+          out[j * scratch_pitch + row + i] = static_cast<double>(read);
+        }
+      }
+    }
+  });
+}
+
 const double* view(const Column& column, std::size_t first, std::size_t count, double* scratch) {
   const char* source = address_of(column, first);
   if (column.type == Type::float64 && column.stride == sizeof(double) &&
@@ -94,18 +127,22 @@ double value_at(const Column& column, std::size_t row) {
 }
 
 Batch slice_of(const Batch& rows, std::size_t begin, std::size_t end) {
-  Batch slice{.rows = end - begin, .columns = rows.columns, .weights = rows.weights};
+  Batch slice = rows;
+  slice.rows = end - begin;
   const auto skip = [begin](Column& column) {
     column.data = address_of(column, begin);
     column.validity_offset += begin;
   };
   for (Column& column : slice.columns) skip(column);
   if (slice.weights) skip(*slice.weights);
+  if (slice.times) skip(*slice.times);
   return slice;
 }
 
 BlockReader::BlockReader(const Batch& batch)
-    : batch_(batch), scratch_((batch.columns.size() + 1) * block_rows) {
+    : batch_(batch),
+      has_long_rows_(has_long_rows(batch)),
+      scratch_((batch.columns.size() + 1) * scratch_pitch) {
   block_.columns.resize(batch.columns.size());
   block_.upcoming.resize(batch.columns.size());
 }
@@ -113,10 +150,12 @@ BlockReader::BlockReader(const Batch& batch)
 const Block& BlockReader::read(std::size_t first, std::size_t count) {
   block_.rows = count;
   double* scratch = scratch_.data();
-  for (std::size_t j = 0; j < batch_.columns.size(); ++j, scratch += block_rows) {
+  const bool is_tiled = has_long_rows_ && count % max_lanes == 0;
+  if (is_tiled) convert_by_tiles(batch_.columns, first, count, scratch);
+  for (std::size_t j = 0; j < batch_.columns.size(); ++j, scratch += scratch_pitch) {
     const Column& column = batch_.columns[j];
-    block_.columns[j] = view(column, first, count, scratch);
-    const bool more = first + count + block_rows <= batch_.rows;
+    block_.columns[j] = is_tiled ? scratch : view(column, first, count, scratch);
+    const bool more = !is_tiled && first + count + block_rows <= batch_.rows;
     block_.upcoming[j].data = address_of(column, more ? first + count : first);
     block_.upcoming[j].stride = more ? column.stride : 0;
   }

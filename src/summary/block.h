@@ -42,7 +42,7 @@ void convert(const Column& column, std::size_t first, std::size_t count, double*
 void convert(const Column& column, std::span<const std::size_t> rows, double* out);
 double value_at(const Column& column, std::size_t row);
 
-/// Views rows [begin, end), without their times.
+/// Views rows [begin, end).
 Batch slice_of(const Batch& rows, std::size_t begin, std::size_t end);
 
 /// Cuts a batch into blocks. Contiguous doubles are viewed in place; the rest is converted.
@@ -62,6 +62,7 @@ class BlockReader {
   const Block& read(std::size_t first, std::size_t count);
 
   const Batch& batch_;
+  bool has_long_rows_;
   Buffer<double> scratch_;
   Block block_;
 };

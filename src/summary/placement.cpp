@@ -31,6 +31,12 @@ double margin_for(std::uint64_t rows, double least) {
   return std::max(least, 1 / std::sqrt(real(rows) + 1));
 }
 
+/// For a column that is spread evenly. The most is reached by the time that rows stop waiting.
+std::size_t nodes_for(std::uint64_t rows) {
+  return std::clamp<std::uint64_t>(std::max(std::min<std::uint64_t>(rows, 1024), rows / 8), 512,
+                                   4096);
+}
+
 /// A table of whole numbers and their counts has no repeated rows, yet stands for one that has.
 bool is_table_of_counts(const Rows& sample, const ColumnTally& tally, std::size_t sampled) {
   const auto whole = [](double weight) { return weight == std::floor(weight); };
@@ -40,10 +46,11 @@ bool is_table_of_counts(const Rows& sample, const ColumnTally& tally, std::size_
 
 Ties ties_of(const Evidence& evidence, std::size_t column, std::span<const double> sorted,
              const Ties& earlier) {
-  std::vector<Repeat> repeats = repeats_in(sorted);
   const std::optional<double> declared = evidence.columns[column].step;
-  const double step = declared ? *declared : find_step(repeats);
   const Rows& sample = evidence.sample;
+  if (sample.weights.empty() && is_untied(sorted)) return {declared.value_or(0)};
+  std::vector<Repeat> repeats = repeats_in(sorted);
+  const double step = declared ? *declared : find_step(repeats);
   if (step > 0 || !is_table_of_counts(sample, evidence.tally.columns[column], sorted.size())) {
     return {step, find_atoms(repeats, step, earlier, least_atom_share)};
   }
@@ -91,17 +98,18 @@ Interval range_of(const ColumnTally& column, double step) {
   return {column.min - step / 2, column.max + step / 2};
 }
 
-std::vector<double> sorted_values(const Rows& sample, const Dimension& dimension) {
-  std::vector<double> values = sample.columns[dimension.column];
-  std::erase_if(values, [&](double value) { return !dimension.usable.contains(value); });
+std::vector<double> sorted_values(std::vector<double> values, const ColumnSpec& column) {
+  const Interval usable = usable_values(column);
+  std::erase_if(values, [&](double value) { return !usable.contains(value); });
   sort_values(values);
   return values;
 }
 
-Frame place_marginal(const Evidence& evidence, std::size_t column, const Frame* current) {
+Frame place_marginal(const Evidence& evidence, std::size_t column, std::vector<double> sorted,
+                     const Frame* current) {
   const Dimension* old = current != nullptr ? current->dimensions.data() : nullptr;
   Dimension dimension{.column = column, .usable = usable_values(evidence.columns[column])};
-  std::vector<double> sorted = sorted_values(evidence.sample, dimension);
+
   dimension.ties = ties_of(evidence, column, sorted, old != nullptr ? old->ties : Ties());
 
   const ColumnTally& tally = evidence.tally.columns[column];
@@ -115,8 +123,7 @@ Frame place_marginal(const Evidence& evidence, std::size_t column, const Frame* 
     sort_values(sorted);
   }
   const std::size_t most_nodes = evidence.budget.marginal_nodes;
-  const std::size_t least_nodes =
-      is_scarce ? most_nodes : std::clamp<std::size_t>(tally.present, 512, 4096);
+  const std::size_t least_nodes = is_scarce ? most_nodes : nodes_for(tally.present);
   const AxisDemand demand{.least_nodes = std::min(least_nodes, most_nodes),
                           .most_nodes = std::min(4 * least_nodes, most_nodes),
                           .tolerated_crowding = marginal_crowding,
@@ -139,7 +146,7 @@ Frame place_joint(const Evidence& evidence, std::span<const Frame> marginals,
   for (std::size_t j = 0; j < frame.rank(); ++j) {
     Dimension& dimension = frame.dimensions[j];
     const Dimension* old = current != nullptr ? &current->dimensions[j] : nullptr;
-    add_dither(dithered[j], dimension);
+    if (dimension.ties.step > 0) add_dither(dithered[j], dimension);
     AxisDemand demand{.least_nodes = nodes,
                       .most_nodes = nodes,
                       .tolerated_crowding = least_crowding + real(nodes) / nodes_per_crowding,
@@ -148,7 +155,7 @@ Frame place_joint(const Evidence& evidence, std::span<const Frame> marginals,
 
     // Only a marginal can keep a column exactly within its bounds.
     Shear shear;
-    if (evidence.columns[j].bounds == Interval()) {
+    if (j > 0 && evidence.columns[j].bounds == Interval()) {
       shear = fit_shear({dithered.data(), j + 1}, old != nullptr ? &old->shear : nullptr);
     }
     dimension.shear = shear.multiples;
@@ -156,8 +163,12 @@ Frame place_joint(const Evidence& evidence, std::span<const Frame> marginals,
     atoms.resize(dimension.shear.empty() ? std::min(atoms.size(), evidence.budget.joint_slots) : 0);
     if (dimension.shear.empty()) {
       demand.range = range_of(evidence.tally.columns[j], dimension.ties.step);
-      sort_values(values[j]);
-      shear.residuals = smooth_part(std::move(values[j]), dimension);
+      // With no step and no shear, the residuals are the values, and are sorted already.
+      if (shear.residuals.empty() || dimension.ties.step > 0) {
+        shear.residuals = std::move(values[j]);
+        sort_values(shear.residuals);
+      }
+      shear.residuals = smooth_part(std::move(shear.residuals), dimension);
     }
     const bool comparable = old != nullptr && old->shear == dimension.shear;
     dimension.axis =

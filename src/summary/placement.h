@@ -21,14 +21,16 @@ struct Evidence {
 /// Where a column's values lie once they are spread over their rounding step.
 Interval range_of(const ColumnTally& column, double step);
 
-/// The usable values of one column of a sample.
-std::vector<double> sorted_values(const Rows& sample, const Dimension& dimension);
+/// The usable ones among a column's values.
+std::vector<double> sorted_values(std::vector<double> values, const ColumnSpec& column);
 
 /// The places of the rows that have a usable value in every dimension.
 std::vector<std::size_t> complete_rows(const Rows& sample, std::span<const Dimension> dimensions);
 
-/// A fine frame for one column, which covers every value seen. `current` may be null.
-Frame place_marginal(const Evidence& evidence, std::size_t column, const Frame* current);
+/// A fine frame for one column, which covers every value seen. It takes the sample's
+/// `sorted_values`. `current` may be null.
+Frame place_marginal(const Evidence& evidence, std::size_t column, std::vector<double> sorted,
+                     const Frame* current);
 
 /// A frame for all columns together. It is coarse, so it spends no cells on far outliers.
 Frame place_joint(const Evidence& evidence, std::span<const Frame> marginals, const Frame* current);

@@ -16,6 +16,8 @@ namespace {
 
 constexpr std::uint32_t segment_rows = 256;
 constexpr std::size_t slice_rows = std::size_t{1} << 20;
+/// The fewest values that are worth a thread of their own.
+constexpr std::size_t column_grain = 1 << 16;
 
 /// Calls `visit(row, draw)` for the rows of a segment whose exponential draws lie below `limit`.
 /// The draws come in rising order (Renyi's representation) and are dealt to shuffled rows, so the
@@ -194,6 +196,14 @@ Pool Pool::leading(std::size_t count) const {
   return pool;
 }
 
+Rows Pool::since(std::uint64_t position, double most_key) const {
+  std::vector<std::size_t> kept;
+  for (std::size_t i = keys_.size(); i-- > 0 && positions_[i] >= position;) {
+    if (keys_[i] < most_key) kept.push_back(i);
+  }
+  return rows_.picked(kept);
+}
+
 void Pool::scale(double factor, double least) {
   const std::vector<std::size_t> kept = rows_.scale(factor, least);
   for (std::size_t i = 0; i < kept.size(); ++i) {
@@ -218,7 +228,10 @@ void Pool::trim() {
     }
     values.resize(kept);
   };
-  for (auto& column : rows_.columns) compact(column);
+  for_ranges(rows_.columns.size(), 1 + column_grain / (keys_.size() + 1),
+             [&](std::size_t begin, std::size_t end) {
+               for (std::size_t j = begin; j < end; ++j) compact(rows_.columns[j]);
+             });
   compact(rows_.weights);
   compact(positions_);
   compact(keys_);

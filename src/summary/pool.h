@@ -40,6 +40,9 @@ class Pool {
   Pool tightened() const { return leading(capacity_); }
   /// The same, of at most `count` rows.
   Pool leading(std::size_t count) const;
+  /// The rows from a position of the stream on, whose keys are below `most_key`.
+  Rows since(std::uint64_t position, double most_key) const;
+  double threshold() const { return threshold_; }
   /// The rows, each weighted by how much of the stream it stands for.
   Rows weighted_rows() const;
   /// Those weights alone; none if they are equal.

@@ -117,9 +117,10 @@ Shear sheared(Columns columns, const std::vector<double>& multiples, double jitt
 
 Shear fit_shear(Columns columns, const std::vector<double>* current) {
   Shear best = sheared(columns, {}, 0);
-  if (columns.size() == 1 || columns[0].size() < least_rows * columns.size()) return best;
+  if (columns[0].size() < least_rows * columns.size()) return best;
   // Rounded values have been spread, so these ties are point masses, which a shear would lose.
-  if (2 * repeats_in(best.residuals).size() < best.residuals.size()) return best;
+  if (!is_untied(best.residuals) && 2 * repeats_in(best.residuals).size() < best.residuals.size())
+    return best;
   const double own_width = effective_width(best.residuals);
   const bool is_sheared = current != nullptr && !current->empty();
   double least_cost =

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/threads.h"
+#include "base/weights.h"
 
 namespace densketch {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 /// a hundredth of the mass.
 constexpr double review_growth = 2;
 constexpr double probe_growth = 1 + 1.0 / 256;
-/// A strain is alarming at twice the earlier one and this many rows more.
+/// The rows since a review are alarming if they strain a frame by this many more than its own did.
 constexpr double strain_noise = 8;
 
 /// Frames are chosen from at most this many rows, and if weights fade, from at most this many times
@@ -100,6 +101,7 @@ void Summary::scale(double factor, double least) {
   for (Grid& grid : grids_) grid.scale(factor, least);
   reviewed_at_ *= factor;
   probed_at_ *= factor;
+  reviewed_keys_ /= factor;
 }
 
 Summary Summary::without(const Rows& rows, const Tally& tally) const {
@@ -116,13 +118,7 @@ Summary Summary::without(const Rows& rows, const Tally& tally) const {
 const Rows& Summary::evidence(std::optional<Pool>& spare) const {
   std::size_t count = most_evidence;
   if (needs_.fades) {
-    double total = 0;
-    double squares = 0;
-    for (const double weight : pool_.rows().weights) {
-      total += weight;
-      squares += weight * weight;
-    }
-    const double worth = std::fmax(1, total * total / squares);
+    const double worth = std::fmax(1, effective_size(pool_.rows().weights));
     count = static_cast<std::size_t>(std::fmin(real(count), evidence_per_effective_row * worth));
   }
   return pool_.rows().size() <= count ? pool_.rows() : spare.emplace(pool_.leading(count)).rows();
@@ -141,6 +137,7 @@ void Summary::absorb(std::span<const Batch> batches, const Tally& tally) {
     const double share = std::min(1.0, real(pool_.offered() + rows.rows) / real(tally.seen));
     pool_.offer(rows, all_have ? Pool::Filter() : has_value, share * total_weight(tally));
   }
+  untied_.clear();
   if (needs_review(tally)) review(tally);
   for (const Batch& rows : batches) {
     bin(rows, first_row, tally);
@@ -157,10 +154,9 @@ bool Summary::needs_review(const Tally& tally) {
   }
   if (weight < probe_growth * probed_at_) return false;
   probed_at_ = weight;
-  std::optional<Pool> spare;
-  const Rows& sample = evidence(spare);
+  const Rows sample = pool_.since(reviewed_rows_, reviewed_keys_);
   for (std::size_t i = 0; i < grids_.size(); ++i) {
-    if (strain(grids_[i].frame(), sample) > 2 * strains_[i] + strain_noise) return true;
+    if (strain(grids_[i].frame(), sample) > strains_[i] + strain_noise) return true;
   }
   return false;
 }
@@ -171,8 +167,12 @@ void Summary::review(const Tally& tally) {
   const Evidence facts{columns_, tally, evidence(spare), shares};
   const auto current = [&](std::size_t i) { return has_grids() ? &grids_[i].frame() : nullptr; };
   std::vector<Frame> frames(columns_.size());
-  for_each_task(frames.size(),
-                [&](std::size_t j) { frames[j] = place_marginal(facts, j, current(j)); });
+  untied_.resize(frames.size());
+  for_each_task(frames.size(), [&](std::size_t j) {
+    std::vector<double> sorted = sorted_values(facts.sample.columns[j], columns_[j]);
+    untied_[j] = densketch::is_untied(sorted) ? 1 : 0;
+    frames[j] = place_marginal(facts, j, std::move(sorted), current(j));
+  });
   if (needs_.joint_grid) frames.push_back(place_joint(facts, frames, current(frames.size())));
 
   const std::vector<Interval> known =
@@ -186,6 +186,8 @@ void Summary::review(const Tally& tally) {
     strains_[i] = strain(frames[i], facts.sample);
   });
   reviewed_at_ = probed_at_ = total_weight(tally);
+  reviewed_rows_ = pool_.offered();
+  reviewed_keys_ = (spare ? *spare : pool_).threshold();
 }
 
 void Summary::bin(const Batch& rows, std::uint64_t first_row, const Tally& tally) {

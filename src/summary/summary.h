@@ -42,13 +42,16 @@ class Summary {
   const Pool& pool() const { return pool_; }
   /// As much of the pool as frames are chosen from. It may be made in `spare`.
   const Rows& evidence(std::optional<Pool>& spare) const;
+  /// True if that is known to have no value of the column twice, which saves sorting it again.
+  bool is_untied(std::size_t column) const { return !untied_.empty() && untied_[column] != 0; }
   std::size_t held_rows() const { return pool_.rows().size() + pending_.size(); }
   std::size_t bytes() const;
 
   /// The constructor's arguments are not among the fields: read into a summary made with them.
   template <class Archive>
   void fields(Archive& archive) {
-    archive(pending_, pool_, grids_, strains_, reviewed_at_, probed_at_);
+    archive(pending_, pool_, grids_, strains_, reviewed_at_, probed_at_, reviewed_rows_,
+            reviewed_keys_);
     archive.require(is_consistent());
   }
 
@@ -75,6 +78,11 @@ class Summary {
   /// The stream's total weight when the frames were last reviewed, and their strain last measured.
   double reviewed_at_ = 0;
   double probed_at_ = 0;
+  /// The rows that had been offered to the pool then, and the key that the evidence lay below.
+  std::uint64_t reviewed_rows_ = 0;
+  double reviewed_keys_ = 0;
+  /// Empty once the pool has changed since then. It is not saved.
+  std::vector<std::uint8_t> untied_;
 };
 
 }  // namespace densketch

@@ -20,6 +20,10 @@ constexpr double exact_tolerance = 1e-3;
 /// The share of rows that must be on the lattice. Chance puts a tenth there; asking for little more
 /// lets the coarser unit win where two are mixed.
 constexpr double least_share_on_sites = 0.15;
+/// A column with so few values, and with this many rows at each on average, holds codes or grades.
+/// Neighbours among those need not be alike, so each is counted apart.
+constexpr std::size_t most_codes = 8;
+constexpr double least_rows_per_code = 32;
 
 double rows_in(std::span<const Repeat> repeats) {
   double rows = 0;
@@ -124,6 +128,10 @@ std::vector<Repeat> repeats_in(std::span<const double> sorted) {
   return repeats;
 }
 
+bool is_untied(std::span<const double> sorted) {
+  return sorted.size() > 2 && std::ranges::adjacent_find(sorted) == sorted.end();
+}
+
 double find_step(std::span<const Repeat> repeats) {
   const double rows = rows_in(repeats);
   if (rows - real(repeats.size()) < rows / 512) return 0;
@@ -154,13 +162,15 @@ double find_step(std::span<const Repeat> repeats) {
 std::vector<double> find_atoms(std::span<const Repeat> repeats, double step, const Ties& earlier,
                                double least_share) {
   const double rows = rows_in(repeats);
+  const bool are_codes =
+      repeats.size() <= most_codes && rows >= least_rows_per_code * real(repeats.size());
   std::vector<Repeat> found;
   for (std::size_t i = 0; i < repeats.size(); ++i) {
     const double count = repeats[i].count;
     if (count < std::min(rows, 2.0) || count < least_share / 4 * rows) continue;
     const bool heavy = count >= least_share * rows || earlier.is_atom(repeats[i].value);
     // Heaped well above the sites beside it; or else one of the only values that there are.
-    if ((heavy && count >= 4 * rows_beside(repeats, i, step) + 8) ||
+    if ((heavy && (are_codes || count >= 4 * rows_beside(repeats, i, step) + 8)) ||
         (repeats.size() <= 2 && step == 0)) {
       found.push_back(repeats[i]);
     }

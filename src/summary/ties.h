@@ -36,6 +36,9 @@ struct Repeat {
 /// The distinct values of a sorted sample, in order.
 std::vector<Repeat> repeats_in(std::span<const double> sorted);
 
+/// Whether a sorted sample has several values, each once. It then has no step and no atom.
+bool is_untied(std::span<const double> sorted);
+
 double find_step(std::span<const Repeat> repeats);
 
 /// An atom holds `least_share` of the rows. Those of `earlier` stay on less, since mass that leaves

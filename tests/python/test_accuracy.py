@@ -80,3 +80,13 @@ def test_a_wide_table_keeps_dependence_that_is_not_monotone():
     loss = np.log(law.pdf(points)) - dsk.Density().fit(law.sample(r, 20_000)).logpdf(points)
     # The bent columns are uncorrelated, so a single normal would miss the bend.
     assert loss.mean() < 0.1
+
+
+@pytest.mark.parametrize("columns", [2, 3, 6])
+def test_a_rule_at_one_code_does_not_leak_to_its_neighbours(columns):
+    r = np.random.default_rng(0)
+    code = r.integers(1, 5, 6000)
+    tip = np.where(code == 2, 0, r.lognormal(size=6000))
+    density = dsk.Density().fit(np.c_[code, tip, r.normal(size=(6000, columns - 2))])
+    assert density.probability({0: 2, 1: 0.01}, {0: 2}) < 5e-4
+    assert density.probability({0: 3}, {0: 3, 1: 0}) < 5e-4
