@@ -19,14 +19,16 @@ void evaluate(const Model& model, int threads, const Batch& points, Scale scale,
 }
 
 void map_column(const Model& model, int threads, std::size_t column,
-                double (Marginal::*function)(double) const, std::span<const double> in,
-                std::span<double> out) {
+                void (Marginal::*function)(const double*, std::size_t, double*) const,
+                std::span<const double> in, std::span<double> out) {
   check_column(column, model.rank());
   const Marginal& marginal = model.column(column);
   check_room(out, in.size());
   with_threads(threads, [&] {
-    for_ranges(in.size(), 2048, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) out[i] = (marginal.*function)(in[i]);
+    for_ranges(in.size(), 8 * block_rows, [&](std::size_t begin, std::size_t end) {
+      for (; begin < end; begin += block_rows) {
+        (marginal.*function)(&in[begin], std::min(block_rows, end - begin), &out[begin]);
+      }
     });
   });
 }

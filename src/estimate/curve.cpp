@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "estimate/spline.h"
 
@@ -13,6 +14,7 @@ constexpr double least_height = 1e-100;
 
 /// The integral of one cubic piece from 0 to f, as a polynomial in f.
 struct Piece {
+  Piece() = default;
   explicit Piece(const double* c)
       : terms{(c[0] + 4 * c[1] + c[2]) * (1.0 / 6), (c[2] - c[0]) / 4,
               (c[0] - 2 * c[1] + c[2]) * (1.0 / 6),
@@ -25,15 +27,21 @@ struct Piece {
     return terms[0] + f * (2 * terms[1] + f * (3 * terms[2] + f * 4 * terms[3]));
   }
 
-  /// Newton's method, falling back on bisection whenever it leaves the bracket.
-  double fraction_with(double wanted) const {
+  /// A step of Newton's method from a straight line's answer. It is nearly always close enough for
+  /// `fraction_with` to need one more, and has no branch, so that blocks of them are vectorised.
+  double guess(double wanted) const {
+    const double f = wanted / std::max(area(1), 1e-300);
+    return std::min(std::max(0.0, f - (area(f) - wanted) / height(f)), 1.0);
+  }
+
+  /// Newton's method from `f`, falling back on bisection whenever it leaves the bracket.
+  double fraction_with(double wanted, double f) const {
     Interval bracket{0, 1};
-    double f = std::clamp(wanted / std::max(area(1), 1e-300), 0.0, 1.0);
     for (int step = 0; step < 60; ++step) {
       const double excess = area(f) - wanted;
       const double next = f - excess / height(f);
       // The error is about the square of the step.
-      if (std::abs(next - f) < 1e-6) return next;
+      if (std::abs(next - f) < 1e-5) return next;
       bracket = {excess < 0 ? f : bracket.low, excess < 0 ? bracket.high : f};
       f = bracket.contains(next) ? next : (bracket.low + bracket.high) / 2;
     }
@@ -60,13 +68,13 @@ double Tail::distance_with(double mass_beyond) const {
 
 Curve::Curve(Axis axis, std::vector<double> coefficients, Tail low, Tail high)
     : axis_(std::move(axis)), coefficients_(std::move(coefficients)), low_(low), high_(high) {
-  integrate();
+  sum_areas();
   double total = area(support_.high) - area(support_.low);
   for (Tail* tail : {&low_, &high_}) {
     tail->scale = tail->mass / height(position_of(tail->edge)) / axis_.slope(tail->edge);
     total += tail->beyond(0);
   }
-  for (double& coefficient : coefficients_) coefficient /= total;
+  for (const double share = 1 / total; double& coefficient : coefficients_) coefficient *= share;
   low_.mass /= total;
   high_.mass /= total;
   integrate();
@@ -117,21 +125,29 @@ std::pair<Curve, double> Curve::reweighted(const Reweighting& factor) const {
   return {std::move(product), mass};
 }
 
-void Curve::integrate() {
+void Curve::sum_areas() {
   support_ = {position_of(low_.edge), position_of(high_.edge)};
-  areas_.assign(axis_.nodes, 0.0);
+  areas_.resize(axis_.nodes + 1);
+  double sum = areas_[0] = 0;
   for (std::size_t i = 1; i < axis_.nodes; ++i) {
     const double* c = &coefficients_[i - 1];
-    areas_[i] = areas_[i - 1] + (c[0] + c[3] + 11 * (c[1] + c[2])) / 24;
+    areas_[i] = sum += (c[0] + c[3] + 11 * (c[1] + c[2])) * (1.0 / 24);
   }
+  areas_.back() = infinity;
+}
+
+void Curve::integrate() {
+  sum_areas();
   tail_masses_ = {low_.beyond(0), high_.beyond(0)};
   start_ = tail_masses_.low - area(support_.low);
-  guide_.resize(axis_.nodes + 1);
-  for (std::size_t step = 0, node = 0; step < guide_.size(); ++step) {
-    const double start = areas_.back() * real(step) / real(axis_.nodes);
-    while (node + 1 < axis_.nodes && areas_[node + 1] <= start) ++node;
-    guide_[step] = static_cast<std::uint16_t>(node);
+  steps_per_area_ = real(axis_.nodes) / areas_[axis_.nodes - 1];
+  // Each node is put at the first step that starts after it, and then carried forward.
+  guide_.assign(axis_.nodes + 2, 0);
+  for (std::size_t node = 1; node < axis_.nodes; ++node) {
+    const double step = std::min(std::max(0.0, areas_[node] * steps_per_area_), real(axis_.nodes));
+    guide_[static_cast<std::int32_t>(step) + 1] = static_cast<std::uint16_t>(node);
   }
+  std::partial_sum(guide_.begin(), guide_.end(), guide_.begin(), std::ranges::max);
 }
 
 double Curve::position_of(double x) const {
@@ -192,16 +208,51 @@ void Curve::cdf(const double* x, std::size_t count, double* out) const {
   }
 }
 
-double Curve::quantile(double p) const {
+std::optional<double> Curve::tail_quantile(double p) const {
   if (p <= tail_masses_.low) return low_.edge - low_.distance_with(p);
   if (1 - p <= tail_masses_.high) return high_.edge + high_.distance_with(1 - p);
-  const double wanted = p - start_;
-  const double place = wanted * (real(axis_.nodes) / areas_.back());
-  const auto step = static_cast<std::size_t>(place > 0 ? std::min(place, axis_.last()) : 0);
-  const auto above = std::upper_bound(areas_.begin() + guide_[step] + 1,
-                                      areas_.begin() + guide_[step + 1] + 1, wanted);
-  const auto node = static_cast<std::size_t>(above - areas_.begin()) - 1;
-  return axis_.value(real(node) + Piece(&coefficients_[node]).fraction_with(wanted - areas_[node]));
+  return {};
+}
+
+inline std::int32_t Curve::node_below(double wanted) const {
+  const double* areas = areas_.data();
+  const auto step =
+      static_cast<std::int32_t>(std::min(std::max(0.0, wanted * steps_per_area_), axis_.last()));
+  // Few steps span more than two nodes, so there is seldom a branch to mispredict.
+  std::int32_t node = guide_[step];
+  node += areas[node + 1] <= wanted ? 1 : 0;
+  if (areas[node + 1] <= wanted) {
+    const double* end = areas + std::max<std::int32_t>(node, guide_[step + 1]) + 2;
+    node = static_cast<std::int32_t>(std::upper_bound(areas + node + 2, end, wanted) - areas - 1);
+  }
+  return std::min(node, static_cast<std::int32_t>(axis_.nodes) - 2);
+}
+
+double Curve::quantile(double p) const {
+  if (const std::optional<double> in_tail = tail_quantile(p)) return *in_tail;
+  const std::int32_t node = node_below(p - start_);
+  const Piece piece(&coefficients_[node]);
+  const double wanted = p - start_ - areas_[node];
+  return axis_.value(node + piece.fraction_with(wanted, piece.guess(wanted)));
+}
+
+void Curve::quantile(const double* p, std::size_t count, double* out) const {
+  // Stage by stage, since one value's steps each wait for the last.
+  BlockArray<std::int32_t> nodes;
+  for (std::size_t i = 0; i < count; ++i) nodes[i] = node_below(p[i] - start_);
+  BlockArray<Piece> pieces;
+  BlockArray<double> wanted;
+  for (std::size_t i = 0; i < count; ++i) {
+    pieces[i] = Piece(&coefficients_[nodes[i]]);
+    wanted[i] = p[i] - start_ - areas_[nodes[i]];
+  }
+  BlockArray<double> places;
+  for (std::size_t i = 0; i < count; ++i) places[i] = pieces[i].guess(wanted[i]);
+  for (std::size_t i = 0; i < count; ++i)
+    places[i] = nodes[i] + pieces[i].fraction_with(wanted[i], places[i]);
+  std::fill(places.data() + count, places.data() + round_up(count, max_lanes), 0.0);
+  take_values(axis_, places.data(), count);
+  for (std::size_t i = 0; i < count; ++i) out[i] = tail_quantile(p[i]).value_or(places[i]);
 }
 
 double Curve::peak() const {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -55,6 +56,7 @@ class Curve {
   double cdf(double x) const;
   void cdf(const double* x, std::size_t count, double* out) const;
   double quantile(double p) const;
+  void quantile(const double* p, std::size_t count, double* out) const;
   /// Where the tails begin.
   Interval body() const { return {low_.edge, high_.edge}; }
   Interval bounds() const { return {low_.edge - low_.reach, high_.edge + high_.reach}; }
@@ -71,22 +73,28 @@ class Curve {
 
  private:
   double log_tail(double x) const;
+  /// For a probability that falls in a tail.
+  std::optional<double> tail_quantile(double p) const;
   double position_of(double x) const;
+  /// The node that starts the cell in which the spline's integral reaches this.
+  std::int32_t node_below(double wanted) const;
   /// The spline's height at a position, and its integral up to there.
   double height(double position) const;
   double area(double position) const;
+  void sum_areas();
   void integrate();
 
   Axis axis_;
   std::vector<double> coefficients_;
   Tail low_;
   Tail high_;
-  /// Derived: the integral up to each node, and the positions where the tails begin.
+  /// Derived: the integral up to each node, then infinity; and the positions where the tails begin.
   std::vector<double> areas_;
   Interval support_;
   Interval tail_masses_;
   /// What the cdf exceeds the spline's integral by.
   double start_ = 0;
+  double steps_per_area_ = 0;
   /// For equal steps of the integral, the node where each starts. It shortens a quantile's search.
   std::vector<std::uint16_t> guide_;
 };

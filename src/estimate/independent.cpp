@@ -28,9 +28,11 @@ void Independent::masses(Bases bases, const Axes& edges, double* out) {
 }
 
 Drawer Independent::drawer(Bases bases) {
-  return [bases](double lead, Random& random, std::span<double> row) {
+  return [bases](const double* leads, Chances& chances, DrawnBlock block) {
+    std::copy_n(leads, chances.count(), block[0].begin());
     for (std::size_t j = 0; j < bases.size(); ++j) {
-      row[j] = bases[j].value_at(j == 0 ? lead : random.uniform());
+      if (j > 0) chances.next(block[j].data());
+      bases[j].take_values_at(block[j].data(), chances.count());
     }
   };
 }

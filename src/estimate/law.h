@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/lazy.h"
-#include "base/random.h"
+#include "estimate/chances.h"
 #include "estimate/marginal.h"
 
 // A law is the density of a model's columns together: `Independent`, `Joint`, `MixtureLaw` or
@@ -55,9 +55,9 @@ struct Conditioned {
   std::vector<Lazy<Marginal>> marginals;
 };
 
-/// Draws a row. `lead` is a uniform number, which decides as much of it as one number can, so that
-/// evenly spaced leads give an even sample. Threads may call it together.
-using Drawer = std::function<void(double lead, Random& random, std::span<double> row)>;
+/// Draws a block of rows. A row's lead is a uniform number, which decides as much of it as one
+/// number can, so that evenly spaced leads give an even sample. Threads may call it together.
+using Drawer = std::function<void(const double* leads, Chances& chances, DrawnBlock block)>;
 
 /// Calls `evaluate(block, out)` for each block of the points, in parallel.
 void evaluate_blocks(const Batch& points, double* out,

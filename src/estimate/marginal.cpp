@@ -53,10 +53,6 @@ Interval box_round(double value, double width, double step, Interval bounds, Int
   return {std::max(box.low, bounds.low), std::min(box.high, std::nextafter(bounds.high, infinity))};
 }
 
-double rescale(double x, Interval from, Interval to) {
-  return from.width() > 0 ? to.low + (x - from.low) / from.width() * to.width() : to.low;
-}
-
 }  // namespace
 
 Marginal::Marginal(const Grid& grid, double copies, const ColumnTally& tally, Interval bounds,
@@ -140,12 +136,15 @@ bool Marginal::is_in_order() const {
 }
 
 void Marginal::find_ends() {
-  ends_ = {smooth_mass_ * curve_.cdf(range_.low - unit_ / 2), open_cdf(range_.high)};
+  ends_ = {smooth_mass_ * curve_.cdf(range_.low - unit_ / 2),
+           open_cdf(range_.high, curve_.cdf(end_of_step(range_.high)))};
   const double middle = (ends_.low + ends_.high) / 2;
   unfolded_ = {std::min(2 * ends_.low, middle), std::max(2 * ends_.high - 1, middle)};
   atom_levels_.clear();
+  atom_cdfs_.clear();
   for (const Atom& atom : atoms_) {
     atom_levels_.push_back({integral(atom.box.low), integral(atom.box.high)});
+    atom_cdfs_.push_back(open_cdf(atom.value, curve_.cdf(end_of_step(atom.value))));
   }
   plain_ = {std::max(range_.low, value_at(unfolded_.low)),
             std::min(range_.high, value_at(unfolded_.high))};
@@ -180,69 +179,6 @@ void Marginal::integral(const double* x, std::size_t count, double* out) const {
       out[i] += atom.mass * std::min(std::max((x[i] - atom.box.low) * per_width, 0.0), 1.0);
     }
   }
-}
-
-double Marginal::value_at(double level) const {
-  double smooth = level;
-  for (std::size_t k = 0; k < atoms_.size() && level >= atom_levels_[k].low; ++k) {
-    if (level < atom_levels_[k].high) return rescale(level, atom_levels_[k], atoms_[k].box);
-    smooth -= atoms_[k].mass;
-  }
-  return curve_.quantile(std::clamp(smooth / smooth_mass_, 1e-300, 1 - 1e-16));
-}
-
-double Marginal::open_cdf(double x) const {
-  const double site = unit_ > 0 ? std::floor((x - range_.low) / unit_ + unit_tolerance) : 0;
-  double mass = smooth_mass_ * curve_.cdf(unit_ > 0 ? range_.low + (site + 0.5) * unit_ : x);
-  for (const Atom& atom : atoms_) mass += atom.value <= x ? atom.mass : 0;
-  return mass;
-}
-
-double Marginal::cdf(double x) const {
-  if (std::isnan(x)) return x;
-  if (x < range_.low) return 0;
-  if (x >= range_.high) return 1;
-  const double mass = open_cdf(x);
-  if (mass < unfolded_.low) return rescale(mass, {ends_.low, unfolded_.low}, {0, unfolded_.low});
-  if (mass > unfolded_.high) {
-    return rescale(mass, {unfolded_.high, ends_.high}, {unfolded_.high, 1});
-  }
-  return mass;
-}
-
-double Marginal::smooth_quantile(double mass) const {
-  const double x = curve_.quantile(std::min(mass / smooth_mass_, 1.0));
-  if (unit_ == 0) return x;
-  return range_.low + unit_ * std::ceil((x - range_.low) / unit_ - 0.5 - unit_tolerance);
-}
-
-double Marginal::quantile(double p) const {
-  if (p == 0) return range_.low;
-  if (p == 1) return range_.high;
-  double mass = p;
-  if (p < unfolded_.low) mass = rescale(p, {0, unfolded_.low}, {ends_.low, unfolded_.low});
-  if (p > unfolded_.high) mass = rescale(p, {unfolded_.high, 1}, {unfolded_.high, ends_.high});
-
-  Interval between = range_;
-  double atoms_below = 0;
-  for (const Atom& atom : atoms_) {
-    if (mass <= open_cdf(atom.value)) {
-      between.high = atom.value;
-      break;
-    }
-    between.low = atom.value;
-    atoms_below += atom.mass;
-  }
-  return std::clamp(smooth_quantile(mass - atoms_below), between.low, between.high);
-}
-
-double Marginal::settled(double x) const {
-  for (const Atom& atom : atoms_) {
-    if (atom.holds(x)) return atom.value;
-  }
-  if (unit_ == 0) return plain_.contains(x) ? x : quantile(std::clamp(integral(x), 0.0, 1.0));
-  const double value = range_.low + unit_ * std::rint((x - range_.low) / unit_);
-  return std::clamp(value, range_.low, range_.high);
 }
 
 Interval Marginal::view(bool stop_at_walls) const {

@@ -18,6 +18,11 @@ enum class Scale : std::uint8_t { linear, log };
 /// How far from a site, in units, a discrete value may be: rounding error, even in float32.
 inline constexpr double unit_tolerance = 1e-5;
 
+/// Takes a value to the same place in another interval.
+inline double rescale(double x, Interval from, Interval to) {
+  return from.width() > 0 ? to.low + (x - from.low) / from.width() * to.width() : to.low;
+}
+
 /// A value with a mass of its own. In the density it is a narrow box.
 struct Atom {
   double value = 0;
@@ -54,12 +59,15 @@ class Marginal {
   double integral(double x) const;
   void integral(const double* x, std::size_t count, double* out) const;
   double value_at(double level) const;
+  void take_values_at(double* levels, std::size_t count) const;
 
   /// P(X <= x) and its inverse. They differ from the integral in three ways. An atom is a jump. A
   /// discrete column steps at its values. And the row or so of mass beyond the least and greatest
   /// value is folded inside them, so that quantiles stay within the data.
   double cdf(double x) const;
   double quantile(double p) const;
+  void cdf(const double* x, std::size_t count, double* out) const;
+  void quantile(const double* p, std::size_t count, double* out) const;
   /// P(X < x), or with `inclusive` P(X <= x).
   double mass_below(double x, bool inclusive) const;
 
@@ -74,6 +82,7 @@ class Marginal {
   Interval cover(double x) const;
   /// Turns a draw from the density into one from `cdf`.
   double settled(double x) const;
+  void settle(std::span<double> draws) const;
 
   /// An interval that shows the bulk: all of the data unless some lie far out.
   Interval view(bool stop_at_walls) const;
@@ -96,9 +105,24 @@ class Marginal {
   }
 
  private:
-  /// P(X <= x) before the ends are folded in.
-  double open_cdf(double x) const;
-  double smooth_quantile(double mass) const;
+  /// An answer is the curve's quantile `p`, kept `within` an interval.
+  struct Search {
+    double p;
+    Interval within;
+  };
+  Search search_for_level(double level) const;
+  Search search_for_quantile(double p) const;
+  /// For a block. `place` is applied to the curve's quantiles.
+  template <class SearchFor, class Place>
+  void run_searches(const double* p, std::size_t count, SearchFor search_for, Place place,
+                    double* out) const;
+  /// Moves a quantile of the curve to the value of a discrete column whose step it lies in.
+  double onto_site(double x) const;
+  /// Up to where the curve counts towards P(X <= x).
+  double end_of_step(double x) const;
+  /// Given the curve's cdf there: P(X <= x), before and after the ends are folded in.
+  double open_cdf(double x, double smooth) const;
+  double folded_cdf(double x, double smooth) const;
   /// For a discrete column: halfway from the last value of `mass_below` to the next.
   double between_sites(double x, bool inclusive) const;
   /// Whether the condition is one value, of those that a column that is not discrete was rounded
@@ -124,6 +148,8 @@ class Marginal {
   /// The values that it leaves alone, and the integral at the ends of each atom's box.
   Interval plain_;
   std::vector<Interval> atom_levels_;
+  /// `open_cdf` at each atom.
+  std::vector<double> atom_cdfs_;
 };
 
 }  // namespace densketch

@@ -8,9 +8,8 @@
 namespace densketch {
 namespace {
 
-/// The fewest points or draws that are worth a thread of their own.
+/// The fewest points that are worth a thread of their own.
 constexpr std::size_t point_grain = 8 * block_rows;
-constexpr std::size_t draw_grain = 1024;
 
 /// Points [begin, end) of a grid.
 Rows points_of(const Axes& grid, std::size_t begin, std::size_t end) {
@@ -31,15 +30,30 @@ Method method_of(const Model::Law& law) {
   return std::holds_alternative<Series>(law) ? Method::series : Method::wavelet;
 }
 
+/// It refers to the bases and the law, which every model that shares it keeps.
+Lazy<Drawer> drawer_of(const Model::SharedBases& bases, const Lazy<Model::Law>& law) {
+  return Lazy<Drawer>([bases, law] {
+    const auto of_law = [&]<class L>(const L& held) -> Drawer {
+      if constexpr (!std::is_same_v<L, Series>) return held.drawer(*bases);
+      return nullptr;
+    };
+    return std::visit(of_law, *law);
+  });
+}
+
 }  // namespace
 
 Model::Model(SharedBases bases, Lazy<Law> law, Lazy<Method> method)
-    : bases_(std::move(bases)), law_(std::move(law)), method_(std::move(method)) {}
+    : bases_(std::move(bases)),
+      law_(std::move(law)),
+      method_(std::move(method)),
+      drawer_(drawer_of(bases_, law_)) {}
 
 Model::Model(std::vector<Marginal> bases, Law law, std::vector<Lazy<Marginal>> marginals)
     : bases_(std::make_shared<std::vector<Marginal>>(std::move(bases))),
       law_(Lazy<Law>::of(std::move(law))),
       method_(Lazy<Method>::of(method_of(*law_))),
+      drawer_(drawer_of(bases_, law_)),
       marginals_(std::move(marginals)) {
   if (method() != Method::series) return;
   positive_part_.emplace([series = *this] {
@@ -83,20 +97,21 @@ void Model::evaluate(const Axes& grid, double* out) const {
 }
 
 void Model::draw(const Draws& draws, std::span<double> rows) const {
+  const Model& model = proper();
+  const Drawer& drawer = *model.drawer_;
   const std::size_t count = rows.size() / rank();
-  with_proper_law([&](const auto& law, Bases bases) {
-    const Drawer drawer = law.drawer(bases);
-    for_ranges(count, draw_grain, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) {
-        Random random(draws.seed, draws.first + i);
-        const std::span row = rows.subspan(i * bases.size(), bases.size());
-        drawer(draws.even ? (real(i) + 0.5) / real(count) : random.uniform(), random, row);
-        for (std::size_t j = 0; j < row.size() && !draws.continuous; ++j) {
-          row[j] = bases[j].settled(row[j]);
-        }
-      }
-    });
-  });
+  const auto draw = [&](std::size_t first, Chances& chances, DrawnBlock block) {
+    BlockArray<double> leads;
+    chances.next(leads.data());
+    for (std::size_t i = 0; draws.even && i < chances.wanted(); ++i) {
+      leads[i] = (real(first + i) + 0.5) / real(count);
+    }
+    drawer(leads.data(), chances, block);
+    for (std::size_t j = 0; j < rank() && !draws.continuous; ++j) {
+      (*model.bases_)[j].settle({block[j].data(), chances.count()});
+    }
+  };
+  draw_rows(draws.seed, draws.first, rank(), rows, draw);
 }
 
 double Model::probability(std::span<const Condition> conditions) const {

@@ -108,6 +108,7 @@ class Model {
   SharedBases bases_;
   Lazy<Law> law_;
   Lazy<Method> method_;
+  Lazy<Drawer> drawer_;
   std::vector<Lazy<Marginal>> marginals_;
   std::optional<Lazy<Model>> positive_part_;
   std::shared_ptr<const Narrowing> narrowing_;

@@ -12,13 +12,13 @@ namespace {
 constexpr double least_tail = 1e-12;
 constexpr double first_depth = 1.1;
 constexpr double depth_step = 1.0 / 80;
+
+constexpr double score_step = farthest_score / 500;
+
 using Table = std::array<double, 512>;
 
-Table make_table() {
-  const auto at = [](double position) {
-    const double depth = first_depth + position * depth_step;
-    return -normal_quantile(std::exp(-depth * depth / 2));
-  };
+/// The spline through a function of the position.
+Table table_of(double (*at)(double)) {
   Table coefficients{};
   for (std::size_t i = 0; i < coefficients.size(); ++i) {
     // The second difference undoes the smoothing of a cubic B-spline.
@@ -37,7 +37,10 @@ double normal_quantile(double p) {
 }
 
 void take_normal_quantiles(double* values, std::size_t count) {
-  static const Table table = make_table();
+  static const Table table = table_of([](double position) {
+    const double depth = first_depth + position * depth_step;
+    return -normal_quantile(std::exp(-depth * depth / 2));
+  });
   count = round_up(count, max_lanes);
   BlockArray<double> places{};
   for (std::size_t i = 0; i < count; ++i) {
@@ -49,6 +52,18 @@ void take_normal_quantiles(double* values, std::size_t count) {
   }
   spline_at(table.data(), places.data(), count, places.data());
   for (std::size_t i = 0; i < count; ++i) values[i] = std::copysign(places[i], values[i] - 0.5);
+}
+
+void take_normal_cdfs(double* values, std::size_t count) {
+  static const Table tails =
+      table_of([](double position) { return normal_cdf(-position * score_step); });
+  count = round_up(count, max_lanes);
+  BlockArray<double> places;
+  for (std::size_t i = 0; i < count; ++i) {
+    places[i] = std::min(farthest_score, std::abs(values[i])) * (1 / score_step);
+  }
+  spline_at(tails.data(), places.data(), count, places.data());
+  for (std::size_t i = 0; i < count; ++i) values[i] = values[i] > 0 ? 1 - places[i] : places[i];
 }
 
 }  // namespace densketch

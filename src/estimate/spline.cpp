@@ -31,6 +31,30 @@ void place(const Axis& axis, const double* x, std::size_t count, Interval range,
   positions(axis, x, count, range, out, slopes);
 }
 
+void take_values(const Axis& axis, double* positions, std::size_t count) {
+  const Doubles d;
+  const std::span<const Warp::Piece> pieces = axis.warp.pieces();
+  std::array<double, Warp::max_foci> starts;
+  for (std::size_t k = 1; k < pieces.size(); ++k) starts[k] = pieces[k](pieces[k].start);
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    auto u =
+        hn::MulAdd(hn::LoadU(d, positions + i), hn::Set(d, axis.cell), hn::Set(d, axis.origin));
+    if (!pieces.empty()) {
+      auto centre = hn::Set(d, pieces[0].centre);
+      auto scale = hn::Set(d, pieces[0].scale);
+      auto offset = hn::Set(d, pieces[0].offset);
+      for (std::size_t k = 1; k < pieces.size(); ++k) {
+        const auto reached = hn::Ge(u, hn::Set(d, starts[k]));
+        centre = hn::IfThenElse(reached, hn::Set(d, pieces[k].centre), centre);
+        scale = hn::IfThenElse(reached, hn::Set(d, pieces[k].scale), scale);
+        offset = hn::IfThenElse(reached, hn::Set(d, pieces[k].offset), offset);
+      }
+      u = hn::MulAdd(hn::Sinh(d, hn::Sub(u, offset)), scale, centre);
+    }
+    hn::StoreU(u, d, positions + i);
+  }
+}
+
 void spline_at(const double* coefficients, const double* positions, std::size_t count,
                double* out) {
   // A point's four coefficients are adjacent, and one copy of them is far quicker than four
@@ -132,6 +156,7 @@ HWY_AFTER_NAMESPACE();
 namespace densketch {
 
 HWY_EXPORT(place);
+HWY_EXPORT(take_values);
 HWY_EXPORT(spline_at);
 HWY_EXPORT(make_stencils);
 HWY_EXPORT(contract);
@@ -140,6 +165,10 @@ HWY_EXPORT(take_logs);
 void place(const Axis& axis, const double* x, std::size_t count, Interval range, double* positions,
            double* slopes) {
   HWY_DYNAMIC_DISPATCH(place)(axis, x, count, range, positions, slopes);
+}
+
+void take_values(const Axis& axis, double* positions, std::size_t count) {
+  HWY_DYNAMIC_DISPATCH(take_values)(axis, positions, count);
 }
 
 void spline_at(const double* coefficients, const double* positions, std::size_t count,

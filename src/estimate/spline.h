@@ -15,6 +15,9 @@ namespace densketch {
 void place(const Axis& axis, const double* x, std::size_t count, Interval range, double* positions,
            double* slopes = nullptr);
 
+/// Replaces positions on the axis by their values.
+void take_values(const Axis& axis, double* positions, std::size_t count);
+
 /// The coefficient of node i is `coefficients[i + 1]`.
 void spline_at(const double* coefficients, const double* positions, std::size_t count, double* out);
 

@@ -25,12 +25,16 @@ TEST_P(Evaluation, CurveIsTheDerivativeOfItsCdf) {
   curve.density(x.data(), x.size(), densities.data());
   BlockArray<double> logs = densities;
   curve.take_logs(x.data(), x.size(), 1, logs.data());
+  BlockArray<double> again;
+  curve.cdf(x.data(), x.size(), again.data());
+  curve.quantile(again.data(), x.size(), again.data());
   for (std::size_t i = 0; i < x.size(); ++i) {
     const double slope = (curve.cdf(x[i] + 1e-5) - curve.cdf(x[i] - 1e-5)) / 2e-5;
     ASSERT_NEAR(densities[i], slope, 1e-8) << x[i];
     ASSERT_NEAR(std::exp(logs[i]), densities[i], 1e-14);
     if (x[i] > -55) {
       ASSERT_NEAR(curve.quantile(curve.cdf(x[i])), x[i], 1e-6);
+      ASSERT_NEAR(again[i], x[i], 1e-6);
     }
   }
   EXPECT_EQ(curve.cdf(-55), 0);

@@ -1,8 +1,8 @@
-// Masses of a joint density, and draws from it.
+// Masses of a joint density.
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
+
 #include <numeric>
 
 #include "estimate/joint/joint.h"
@@ -75,30 +75,6 @@ class MassWalk {
   std::array<double, max_wavelet_columns> values_{};
 };
 
-/// Picks an entry of the table by its mass, and then a value from its part of each dimension.
-struct TableDrawer {
-  Frame frame;
-  std::vector<Shares> shares;
-  Buffer<double> running_mass;
-  /// For equal steps of mass, the entry where each starts. It shortens the search.
-  std::vector<std::uint32_t> guide = {};
-
-  void operator()(double lead, Random& random, std::span<double> row) const {
-    const auto step = static_cast<std::size_t>(lead * real(guide.size() - 1));
-    const double* masses = running_mass.data();
-    auto entry =
-        static_cast<std::uint32_t>(std::lower_bound(masses + guide[step], masses + guide[step + 1],
-                                                    lead * running_mass.back()) -
-                                   masses);
-    for (std::size_t j = row.size(); j-- > 0;) {
-      const auto extent = static_cast<std::uint32_t>(frame.dimensions[j].extent());
-      row[j] = shares[j].value_at(entry % extent, random.uniform());
-      entry /= extent;
-    }
-    for (std::size_t j = 1; j < row.size(); ++j) row[j] += frame.dimensions[j].shift(row);
-  }
-};
-
 }  // namespace
 
 std::vector<Shares> Joint::shares(Bases bases) const {
@@ -119,33 +95,6 @@ void Joint::masses(Bases bases, const Axes& edges, double* out) const {
   std::fill_n(out, cells_of(edges), 0.0);
   const Frame layout = frame();
   MassWalk(layout, shares(bases), edges).walk(0, table_.data(), out);
-}
-
-Drawer Joint::drawer(Bases bases) const {
-  constexpr std::size_t guide_steps = 1 << 15;
-  const auto drawer = std::make_shared<TableDrawer>(
-      TableDrawer{frame(), shares(bases), Buffer<double>(frame().size())});
-  Buffer<double>& running = drawer->running_mass;
-  const std::vector<double>& last = drawer->shares.back().totals();
-  double mass = 0;
-  for (std::size_t first = 0; first < running.size(); first += last.size()) {
-    double factor = 1;
-    for (std::size_t j = rank() - 1, line = first / last.size(); j-- > 0;) {
-      const std::vector<double>& totals = drawer->shares[j].totals();
-      factor *= totals[line % totals.size()];
-      line /= totals.size();
-    }
-    for (std::size_t i = 0; i < last.size(); ++i) {
-      running[first + i] = mass += factor * last[i] * table_[first + i];
-    }
-  }
-  for (std::uint32_t step = 0, entry = 0; step <= guide_steps; ++step) {
-    while (entry + 1 < running.size() && running[entry] < mass * step / guide_steps) ++entry;
-    drawer->guide.push_back(entry);
-  }
-  return [drawer](double lead, Random& random, std::span<double> row) {
-    (*drawer)(lead, random, row);
-  };
 }
 
 }  // namespace densketch

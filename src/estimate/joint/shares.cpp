@@ -1,6 +1,7 @@
 #include "estimate/joint/shares.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -129,24 +130,54 @@ void Shares::for_each_stratum(Interval values, std::size_t most,
   }
 }
 
-double Shares::value_at(std::size_t entry, double p) const {
+Shares::Inverse::Inverse(const Shares& shares)
+    : axis_(shares.axis_), base_(shares.base_), slots_(shares.rising_slots_) {
+  // An entry's spline spans four cells, and the outer ones also have a piece for each tail.
+  span_ = std::bit_ceil(4 * shares.pieces_per_cell_ + 2);
   const std::size_t nodes = axis_.dimension().axis.nodes;
-  if (entry >= nodes) {
-    const Interval box = axis_.slots()[entry - nodes].box;
-    return box.low + p * box.width();
+  starts_.assign(nodes * span_, 2);
+  lines_.resize(nodes * span_);
+  std::vector<std::size_t> filled(nodes);
+  for (const Piece& piece : shares.pieces_) {
+    for (std::size_t k = 0; k < 4; ++k) {
+      const std::size_t entry = piece.first + k;
+      if (filled[entry] == span_) continue;
+      const std::size_t place = entry * span_ + filled[entry]++;
+      const double total = std::max(shares.totals_[entry], 1e-300);
+      starts_[place] = piece.before[k] / total;
+      lines_[place] = {piece.level, total / std::max(piece.heights[k], 1e-300)};
+    }
   }
-  const double wanted = p * totals_[entry];
-  const std::size_t begin = entry < 4 ? 0 : 1 + (entry - 3) * pieces_per_cell_;
-  const std::size_t end = std::min(pieces_.size(), 2 + (entry + 1) * pieces_per_cell_);
-  const auto others = std::span(pieces_).subspan(begin + 1, end - begin - 1);
-  const Piece& piece = *std::prev(std::ranges::partition_point(others, [&](const Piece& next) {
-    return next.first <= entry && next.before[entry - next.first] < wanted;
-  }));
-  const std::size_t k = entry - piece.first;
-  double level = piece.level + (wanted - piece.before[k]) / std::max(piece.heights[k], 1e-300);
-  for (const Interval slot : rising_slots_) level += level > slot.low ? slot.width() : 0;
-  level = std::clamp(level, 1e-16, 1 - 1e-16);
-  return axis_.residual() != nullptr ? axis_.residual()->quantile(level) : base_.value_at(level);
+}
+
+void Shares::Inverse::take_values(const std::uint32_t* entries, double* p,
+                                  std::size_t count) const {
+  const auto nodes = static_cast<std::uint32_t>(axis_.dimension().axis.nodes);
+  // One step of every row's search at a time, so that none waits for another and nothing branches.
+  BlockArray<std::uint32_t> places;
+  for (std::size_t i = 0; i < count; ++i) {
+    places[i] = std::min(entries[i], nodes - 1) * static_cast<std::uint32_t>(span_);
+  }
+  for (auto half = static_cast<std::uint32_t>(span_ / 2); half > 0; half /= 2) {
+    for (std::size_t i = 0; i < count; ++i) {
+      places[i] += half * static_cast<std::uint32_t>(starts_[places[i] + half] < p[i]);
+    }
+  }
+  BlockArray<double> values;
+  for (std::size_t i = 0; i < count; ++i) {
+    double level = lines_[places[i]].level + (p[i] - starts_[places[i]]) * lines_[places[i]].slope;
+    for (const Interval slot : slots_) level += level > slot.low ? slot.width() : 0;
+    values[i] = std::clamp(level, 1e-16, 1 - 1e-16);
+  }
+  if (axis_.residual() != nullptr) {
+    axis_.residual()->quantile(values.data(), count, values.data());
+  } else {
+    base_.take_values_at(values.data(), count);
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    p[i] = entries[i] < nodes ? values[i]
+                              : rescale(p[i], {0, 1}, axis_.slots()[entries[i] - nodes].box);
+  }
 }
 
 }  // namespace densketch

@@ -25,8 +25,7 @@ class Shares {
   void for_each_stratum(Interval values, std::size_t most,
                         const std::function<void(double, const Parts&)>& visit) const;
 
-  /// The quantile `p` of an entry's part of f.
-  double value_at(std::size_t entry, double p) const;
+  class Inverse;
 
  private:
   struct Piece {
@@ -54,6 +53,31 @@ class Shares {
   std::size_t pieces_per_cell_;
   std::vector<Piece> pieces_;
   std::vector<double> totals_;
+};
+
+/// The quantiles of each entry's part of f.
+class Shares::Inverse {
+ public:
+  /// Their axis and base must outlive it.
+  explicit Inverse(const Shares& shares);
+
+  /// Replaces a block of probabilities by the quantiles of their entries.
+  void take_values(const std::uint32_t* entries, double* p, std::size_t count) const;
+
+ private:
+  /// Within a piece, the level of f is linear in the probability.
+  struct Line {
+    double level;
+    double slope;
+  };
+
+  const JointAxis& axis_;
+  const Marginal& base_;
+  std::vector<Interval> slots_;
+  /// For each node, room for this many pieces: the probability where each starts, and its line.
+  std::size_t span_;
+  std::vector<double> starts_;
+  std::vector<Line> lines_;
 };
 
 }  // namespace densketch

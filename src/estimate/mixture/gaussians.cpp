@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/numbers.h"
+#include "estimate/normal.h"
 
 namespace densketch {
 namespace {
@@ -52,12 +53,6 @@ Whitener full_whitener(Gaussian& gaussian) {
   return whitener;
 }
 
-/// Box and Muller's method, which unlike the standard library's is the same everywhere.
-double standard_normal(Random& random) {
-  const double radius = std::sqrt(2 * random.exponential());
-  return radius * std::cos(2 * std::numbers::pi * random.uniform());
-}
-
 }  // namespace
 
 std::size_t parameter_count(Covariance kind, std::size_t components, std::size_t width) {
@@ -80,20 +75,42 @@ Gaussians::Gaussians(std::vector<Gaussian> components) : components_(std::move(c
   }
 }
 
-std::size_t Gaussians::draw(Random& random, std::span<double> point) const {
-  std::size_t k = 0;
-  for (double left = random.uniform(); k + 1 < size() && left > components_[k].weight; ++k) {
-    left -= components_[k].weight;
+void Gaussians::draw(const double* leads, Chances& chances, DrawnBlock block,
+                     BlockArray<std::uint32_t>& labels) const {
+  const std::size_t count = chances.count();
+  std::fill_n(labels.begin(), count, 0);
+  double below = 0;
+  for (std::size_t k = 0; k + 1 < size(); ++k) {
+    below += components_[k].weight;
+    for (std::size_t i = 0; i < count; ++i) labels[i] += leads[i] > below ? 1 : 0;
   }
-  // Solves matrix * deviation = noise, a row at a time.
-  const std::vector<double>& matrix = whiteners_[k].matrix;
-  for (std::size_t j = 0; j < width(); ++j) {
-    const double* row = is_diagonal() ? matrix.data() : &matrix[j * width()];
-    const double known = is_diagonal() ? 0 : std::inner_product(row, row + j, point.begin(), 0.0);
-    point[j] = (standard_normal(random) - known) / row[j];
+  for (BlockArray<double>& noise : block) {
+    chances.next(noise.data());
+    take_normal_quantiles(noise.data(), count);
   }
-  for (std::size_t j = 0; j < width(); ++j) point[j] += components_[k].mean[j];
-  return k;
+
+  // A component's rows are taken side by side, to solve matrix * deviation = noise for all at once.
+  Buffer<BlockArray<double>> deviations(width());
+  BlockArray<std::uint16_t> members;
+  for (std::size_t k = 0; k < size(); ++k) {
+    std::size_t found = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      members[found] = static_cast<std::uint16_t>(i);
+      found += labels[i] == k ? 1 : 0;
+    }
+    for (std::size_t j = 0; j < width() && found > 0; ++j) {
+      const double* row = &whiteners_[k].matrix[is_diagonal() ? 0 : j * width()];
+      double* own = deviations[j].data();
+      for (std::size_t i = 0; i < found; ++i) own[i] = block[j][members[i]];
+      for (std::size_t earlier = 0; earlier < j && !is_diagonal(); ++earlier) {
+        const double multiple = row[earlier];
+        for (std::size_t i = 0; i < found; ++i) own[i] -= multiple * deviations[earlier][i];
+      }
+      const double spread = 1 / row[j];
+      const double mean = components_[k].mean[j];
+      for (std::size_t i = 0; i < found; ++i) block[j][members[i]] = mean + (own[i] *= spread);
+    }
+  }
 }
 
 }  // namespace densketch

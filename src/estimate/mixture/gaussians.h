@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/random.h"
 #include "densketch/mixture_options.h"
+#include "estimate/chances.h"
 
 namespace densketch {
 
@@ -64,8 +64,9 @@ class Gaussians {
   const std::vector<Gaussian>& components() const { return components_; }
   const Whitener& whitener(std::size_t component) const { return whiteners_[component]; }
 
-  /// Draws a point, and returns the component that it came from.
-  std::size_t draw(Random& random, std::span<double> point) const;
+  /// Draws a block of points. A point's lead, a uniform number, chooses its component: its label.
+  void draw(const double* leads, Chances& chances, DrawnBlock block,
+            BlockArray<std::uint32_t>& labels) const;
 
   template <class Archive>
   void fields(Archive& archive) {

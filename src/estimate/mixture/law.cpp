@@ -12,8 +12,6 @@ namespace {
 
 /// The components that conditioning on intervals may leave. Each adds to the cost of a density.
 constexpr std::size_t most_conditional_components = 256;
-/// Scores stop here, as those of `take_normal_quantiles` do.
-constexpr double farthest_score = 7.03;
 
 /// For a block of values. The boxes of atoms are turned by half, so that an atom's own value takes
 /// the middle of its scores.
@@ -138,12 +136,11 @@ void MixtureLaw::masses(Bases bases, const Axes& edges, double* out) const {
 }
 
 Drawer MixtureLaw::drawer(Bases bases) const {
-  return [this, bases](double /*lead*/, Random& random, std::span<double> row) {
-    mixture_.gaussians().draw(random, row);
-    for (std::size_t j = 0; j < row.size(); ++j) {
-      row[j] = mixture_.units()[j].original(row[j]);
-      if (!is_copula_) continue;
-      row[j] = bases[j].value_at(normal_cdf(std::clamp(row[j], -farthest_score, farthest_score)));
+  return [this, bases](const double* leads, Chances& chances, DrawnBlock block) {
+    mixture_.draw(leads, chances, block);
+    for (std::size_t j = 0; j < block.size() && is_copula_; ++j) {
+      take_normal_cdfs(block[j].data(), chances.count());
+      bases[j].take_values_at(block[j].data(), chances.count());
     }
   };
 }

@@ -58,15 +58,25 @@ void Mixture::log_density(const Batch& rows, double* out) const {
   });
 }
 
-void Mixture::sample(std::uint64_t seed, double* rows, std::span<std::int64_t> labels) const {
-  for_ranges(labels.size(), row_grain, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      Random random(seed, i);
-      const std::span row(rows + i * width(), width());
-      labels[i] = static_cast<std::int64_t>(gaussians_.draw(random, row));
-      for (std::size_t j = 0; j < width(); ++j) row[j] = units_[j].original(row[j]);
+BlockArray<std::uint32_t> Mixture::draw(const double* leads, Chances& chances,
+                                        DrawnBlock block) const {
+  BlockArray<std::uint32_t> labels;
+  gaussians_.draw(leads, chances, block, labels);
+  for (std::size_t j = 0; j < width(); ++j) {
+    for (const Unit unit = units_[j]; double& value : std::span(block[j].data(), chances.count())) {
+      value = unit.original(value);
     }
-  });
+  }
+  return labels;
+}
+
+void Mixture::sample(std::uint64_t seed, double* rows, std::span<std::int64_t> labels) const {
+  const auto draw_block = [&](std::size_t first, Chances& chances, DrawnBlock block) {
+    BlockArray<double> leads;
+    chances.next(leads.data());
+    std::copy_n(draw(leads.data(), chances, block).begin(), chances.wanted(), &labels[first]);
+  };
+  draw_rows(seed, 0, width(), {rows, labels.size() * width()}, draw_block);
 }
 
 MixtureParameters Mixture::parameters() const {

@@ -32,6 +32,8 @@ class Mixture {
   /// Calls `visit` for every part of the rows, from several threads. A missing value gives NaN.
   void evaluate(const Batch& rows, const std::function<void(const Posterior&)>& visit) const;
   void log_density(const Batch& rows, double* out) const;
+  /// As `Gaussians::draw`, in the user's units. Returns the labels.
+  BlockArray<std::uint32_t> draw(const double* leads, Chances& chances, DrawnBlock block) const;
   /// One new row for each label, row after row. A label is the component that the row came from.
   void sample(std::uint64_t seed, double* rows, std::span<std::int64_t> labels) const;
 
