@@ -19,16 +19,27 @@ using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
 std::span<double> span_of(const Results& out) { return {out.data(), out.size()}; }
 
-/// Calls `allocate(rows)` for each batch's output, so that NumPy owns the results.
+/// NumPy owns the results: `allocate(count)` makes each array. It needs no GIL.
+std::span<double> allocated(const nb::callable& allocate, std::size_t count) {
+  const nb::gil_scoped_acquire locked;
+  return span_of(nb::cast<Results>(allocate(count)));
+}
+
+/// Allocates once for each batch.
 void evaluate(const Density& density, Table& points, bool log, const nb::callable& allocate) {
   points.for_each([&](const Batch& batch) {
-    double* out = nullptr;
-    {
-      const nb::gil_scoped_acquire locked;
-      out = nb::cast<Results>(allocate(batch.rows)).data();
-    }
-    log ? density.logpdf(batch, {out, batch.rows}) : density.pdf(batch, {out, batch.rows});
+    const std::span<double> out = allocated(allocate, batch.rows);
+    log ? density.logpdf(batch, out) : density.pdf(batch, out);
   });
+}
+
+/// Allocates each axis, and then the densities.
+void on_grid(const Density& density, std::size_t points, const std::vector<Interval>& box,
+             const nb::callable& allocate) {
+  const Axes axes = density.axes(points, box);
+  for (const std::vector<double>& axis : axes)
+    std::ranges::copy(axis, allocated(allocate, points).begin());
+  density.pdf(axes, allocated(allocate, size_of(axes)));
 }
 
 template <auto Function>
@@ -82,18 +93,7 @@ void bind_density(nb::module_& module) {
   bind_answers(module);
   nb::class_<Density>(module, "Density")
       .def("evaluate", evaluate, Unlocked())
-      .def(
-          "axes",
-          [](const Density& self, std::size_t points, const std::vector<Interval>& box) {
-            return self.axes(points, box);
-          },
-          Unlocked())
-      .def(
-          "on_grid",
-          [](const Density& self, const Axes& axes, const Results& out) {
-            self.pdf(axes, span_of(out));
-          },
-          Unlocked())
+      .def("grid", on_grid, Unlocked())
       .def(
           "masses",
           [](const Density& self, const Axes& edges, const Results& out) {

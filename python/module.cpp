@@ -1,3 +1,4 @@
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -13,10 +14,13 @@ NB_MODULE(_core, module) {
   module.attr("__version__") = DENSKETCH_VERSION;
   const nb::exception<densketch::Error> error(module, "Error", PyExc_ValueError);
   nb::class_<Table>(module, "Table")
+      .def("__init__", [](Table* self, Array array) { new (self) Table({std::move(array)}); })
       .def(nb::init<std::vector<Array>>())
-      .def(nb::init<nb::capsule>())
+      .def(nb::init<nb::capsule, std::optional<std::size_t>>(), nb::arg("stream"),
+           nb::arg("rows").none())
       .def("names", &Table::names)
       .def("select", &Table::select);
+  module.def("labels_of", labels_of);
   bind_sketch(module);
   bind_density(module);
   bind_anomaly(module);

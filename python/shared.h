@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/unique_ptr.h>
 
 #include <mutex>
 #include <string>
@@ -23,7 +24,7 @@ struct Shared {
   std::mutex mutex;
 };
 
-/// Binds what every summary of a stream has: merging, threads and pickling.
+/// Binds what every summary of a stream has: merging, threads, copying and pickling.
 template <class T>
 nanobind::class_<Shared<T>> bind_shared(nanobind::module_& module, const char* name) {
   return nanobind::class_<Shared<T>>(module, name)
@@ -36,6 +37,10 @@ nanobind::class_<Shared<T>> bind_shared(nanobind::module_& module, const char* n
       .def("set_threads",
            [](Shared<T>& self, int threads) {
              self.use([&](T& object) { object.set_threads(threads); });
+           })
+      .def("__copy__",
+           [](Shared<T>& self) {
+             return std::make_unique<Shared<T>>(self.use([](const T& object) { return object; }));
            })
       .def("__getstate__",
            [](Shared<T>& self) {

@@ -74,14 +74,15 @@ struct Feed {
   /// Calls `learn(target, batch, first_row)`. If that fails, the target is as it was.
   template <class T, class Learn>
   void into(T& target, Learn learn) const {
-    if (table.rows()) {
-      check(*table.rows(), /*is_all=*/true);
-      for_each(target, learn);
-      return;
-    }
-    T next = target;
-    check(for_each(next, learn), /*is_all=*/true);
-    target = std::move(next);
+    if (table.rows()) check(*table.rows(), /*is_all=*/true);
+    // A batch is taken whole or not at all, so only several of them need a copy.
+    std::optional<T> next;
+    const std::size_t rows = for_each([&](const Batch& batch, std::size_t first) {
+      if (!next && batch.rows != table.rows()) next = target;
+      learn(next ? *next : target, batch, first);
+    });
+    check(rows, /*is_all=*/true);
+    if (next) target = std::move(*next);
   }
 
  private:
@@ -96,8 +97,8 @@ struct Feed {
     if (codes && misfits(*codes)) throw Error("by must have one value for each row");
   }
 
-  template <class T, class Learn>
-  std::size_t for_each(T& target, Learn learn) const {
+  template <class Learn>
+  std::size_t for_each(Learn learn) const {
     std::size_t done = 0;
     const auto rest_of = [&](const Array& array) {
       Column column = column_of(array);
@@ -109,21 +110,37 @@ struct Feed {
       check(done + batch.rows, /*is_all=*/false);
       if (weights) batch.weights = rest_of(*weights);
       if (times) batch.times = rest_of(*times);
-      learn(target, batch, done);
+      learn(batch, done);
       done += batch.rows;
     });
     return done;
   }
 };
 
-bool has_left_out(const Sketch& sketch) {
-  const Info info = sketch.quick_info();
-  if (info.series && info.series->outside_rows > 0) return true;
-  if (info.late_rows > 0 || (info.latest_time && info.weightless_rows > 0)) return true;
-  return std::ranges::any_of(info.columns, [](const ColumnInfo& column) {
-    return column.missing + column.out_of_bounds > 0;
-  });
-}
+/// What some sketches have left out, over their lives.
+struct Omissions {
+  std::uint64_t missing = 0;
+  std::uint64_t out_of_bounds = 0;
+  std::uint64_t outside_rows = 0;
+  std::uint64_t late_rows = 0;
+  std::uint64_t timeless_rows = 0;
+
+  void add(const Sketch* sketch) {
+    if (sketch == nullptr) return;
+    const Info info = sketch->quick_info();
+    for (const ColumnInfo& column : info.columns) {
+      missing += column.missing;
+      out_of_bounds += column.out_of_bounds;
+    }
+    outside_rows += info.series ? info.series->outside_rows : 0;
+    late_rows += info.late_rows;
+    timeless_rows += info.latest_time ? info.weightless_rows : 0;
+  }
+  std::optional<Omissions> if_any() const {
+    return *this == Omissions() ? std::nullopt : std::optional(*this);
+  }
+  bool operator==(const Omissions&) const = default;
+};
 
 nb::dict series_info_of(const SeriesInfo& info) {
   nb::list box;
@@ -138,9 +155,8 @@ nb::dict series_info_of(const SeriesInfo& info) {
   return result;
 }
 
-nb::dict info_of(SharedSketch& shared, bool quick) {
-  const Info info =
-      shared.use([&](const Sketch& sketch) { return quick ? sketch.quick_info() : sketch.info(); });
+nb::dict info_of(SharedSketch& shared) {
+  const Info info = shared.use([](const Sketch& sketch) { return sketch.info(); });
   nb::list columns;
   for (const ColumnInfo& column : info.columns) {
     nb::dict entry;
@@ -205,8 +221,15 @@ void bind_groups(nb::module_& module) {
             const auto learn = [&](Groups& groups, const Batch& batch, std::size_t first) {
               groups.update(batch, {{codes.data() + first, batch.rows}, values});
             };
-            self.use([&](Groups& groups) {
+            return self.use([&](Groups& groups) {
               Feed{table, weights, times, codes.size()}.into(groups, learn);
+              Omissions omissions;
+              for (const std::string& value : values) {
+                if (!value.empty()) omissions.add(groups.find(value));
+              }
+              omissions.add(groups.find(""));
+              omissions.add(groups.other());
+              return omissions.if_any();
             });
           },
           nb::arg("table"), nb::arg("weights").none(), nb::arg("times").none(), nb::arg("codes"),
@@ -254,6 +277,12 @@ void bind_sketch(nb::module_& module) {
   nb::class_<Declaration>(module, "Declaration")
       .def(nb::init<std::vector<ColumnTuple>, std::string_view, std::string_view, std::uint64_t,
                     SeriesTuple, ForgettingTuple>());
+  nb::class_<Omissions>(module, "Omissions")
+      .def_ro("missing", &Omissions::missing)
+      .def_ro("out_of_bounds", &Omissions::out_of_bounds)
+      .def_ro("outside_rows", &Omissions::outside_rows)
+      .def_ro("late_rows", &Omissions::late_rows)
+      .def_ro("timeless_rows", &Omissions::timeless_rows);
   bind_saved<Sketch>(module, "Sketch")
       .def("__init__",
            [](SharedSketch* self, const Declaration& declared) {
@@ -268,7 +297,9 @@ void bind_sketch(nb::module_& module) {
             };
             return self.use([&](Sketch& sketch) {
               Feed{table, weights, times}.into(sketch, learn);
-              return has_left_out(sketch);
+              Omissions omissions;
+              omissions.add(&sketch);
+              return omissions.if_any();
             });
           },
           nb::arg("table"), nb::arg("weights").none(), nb::arg("times").none())

@@ -1,5 +1,8 @@
 #include "table.h"
 
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
 #include <algorithm>
 #include <array>
 
@@ -26,21 +29,32 @@ Column column_of(const Array& array, std::size_t index) {
       .stride = array.stride(0) * item};
 }
 
-Table::Table(std::vector<Array> arrays) : arrays_(std::move(arrays)) {
+nb::object labels_of(const nb::capsule& stream, int threads) {
+  ArrowReader reader(*static_cast<ArrowArrayStream*>(stream.data("arrow_array_stream")));
+  std::optional<CodedColumn> labels = [&] {
+    const nb::gil_scoped_release unlocked;
+    return reader.read_labels(threads);
+  }();
+  if (!labels) return nb::none();
+  using Codes = std::vector<std::uint32_t>;
+  auto* codes = new Codes(std::move(labels->codes));
+  const nb::capsule owner(codes, [](void* held) noexcept { delete static_cast<Codes*>(held); });
+  return nb::make_tuple(
+      nb::ndarray<nb::numpy, std::uint32_t>(codes->data(), {codes->size()}, owner), labels->values);
+}
+
+Table::Table(std::vector<Array> arrays) : arrays_(std::move(arrays)), rows_(0) {
   for (const Array& array : arrays_) {
     if (array.ndim() < 1 || array.ndim() > 2)
       throw Error("expected an array of shape (n,) or (n, d)");
     if (array.shape(0) != arrays_[0].shape(0)) throw Error("the columns differ in length");
+    rows_ = array.shape(0);
   }
 }
 
-Table::Table(const nb::capsule& stream) : stream_(stream) {
+Table::Table(const nb::capsule& stream, std::optional<std::size_t> rows)
+    : rows_(rows), stream_(stream) {
   reader_.emplace(*static_cast<ArrowArrayStream*>(stream.data("arrow_array_stream")));
-}
-
-std::optional<std::size_t> Table::rows() const {
-  if (reader_) return {};
-  return arrays_.empty() ? 0 : arrays_[0].shape(0);
 }
 
 void Table::for_each(const std::function<void(const Batch&)>& visit) {

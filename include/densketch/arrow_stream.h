@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,6 +14,12 @@
 struct ArrowArrayStream;
 
 namespace densketch {
+
+/// A column of labels, in the form that `GroupKeys` views. A null has the greatest code there is.
+struct CodedColumn {
+  std::vector<std::uint32_t> codes;
+  std::vector<std::string> values;
+};
 
 /// Views the batches of an Arrow stream, one at a time. The stream stays the caller's to release.
 class ArrowReader {
@@ -24,6 +32,9 @@ class ArrowReader {
   /// Calls `visit` with the chosen columns of each batch. Throws if one does not hold numbers.
   void read(std::span<const std::size_t> chosen, const std::function<void(const Batch&)>& visit);
 
+  /// Reads a stream of plain arrays of text or whole numbers. Nothing, if it holds anything else.
+  std::optional<CodedColumn> read_labels(int threads = 0);
+
  private:
   void check(int status) const;
 
@@ -31,6 +42,9 @@ class ArrowReader {
   bool is_table_ = false;
   std::vector<std::string> names_;
   std::vector<std::string> formats_;
+  /// For a dictionary in a stream of plain arrays: the formats of its indices and of its values.
+  std::string index_format_;
+  std::string dictionary_format_;
 };
 
 }  // namespace densketch

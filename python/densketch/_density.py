@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 import os
-import warnings
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _core, _options, _times
+from ._answers import Floats
 from ._core import Error
 from ._declaration import Bounds, Step, intervals, steps
-from ._feed import Feed
+from ._estimator import Estimator, ignoring_labels, not_fitted
+from ._feed import Feed, parts
+from ._omissions import warn_of
 from ._questions import Questions
 
 
-class LeftOutWarning(UserWarning):
-    """Some values were missing, not finite or out of bounds. `Density.info` counts them."""
-
-
-class Density(Questions):
+class Density(Questions, Estimator):
     """The density of a table or a stream, from one pass and in fixed memory.
 
     Rows `X` are an (n, d) or (n,) array, a pandas or Polars frame, or anything with the Arrow
@@ -87,24 +86,19 @@ class Density(Questions):
         self._warned = False
         self._calls = 0
 
+    @ignoring_labels
     def fit(self, X: Any, sample_weight: Any = None, time: Any = None) -> Density:
         """Forgets any earlier rows, and learns from these.
 
         `sample_weight` and `time` have a value for each row, or name a column of a frame.
         """
-        feed = Feed(X, sample_weight, time, None)
-        self._learn(
-            self._empty_sketch(feed.names, time is not None), feed.names, feed, warned=False
-        )
-        return self
+        self._warned = False
+        return self._learn(None, X, sample_weight, time)
 
+    @ignoring_labels
     def partial_fit(self, X: Any, sample_weight: Any = None, time: Any = None) -> Density:
         """Learns from more rows. A row of weight 2 has the mass of two rows."""
-        feed = Feed(X, sample_weight, time, self._names or None)
-        is_new = self._sketch is None
-        sketch = self._empty_sketch(feed.names, time is not None) if is_new else self._fitted()
-        self._learn(sketch, self._names or feed.names, feed, self._warned)
-        return self
+        return self._learn(self._sketch, X, sample_weight, time)
 
     def merge(self, other: Density) -> Density:
         """Takes in the rows that `other` has seen, as if they had been fitted here."""
@@ -118,7 +112,7 @@ class Density(Questions):
 
     def info(self) -> dict[str, Any]:
         """Exact counts of the rows used and skipped, and each column's range and mean."""
-        return self._fitted().info(False)
+        return self._fitted().info()
 
     def save(self, path: str | os.PathLike[str], frozen: bool = False) -> None:
         """Writes a .dsk file, atomically.
@@ -128,9 +122,36 @@ class Density(Questions):
         """
         self._fitted().save(path, frozen)
 
+    def score_samples(self, X: Any) -> Floats:
+        """scikit-learn's name for `logpdf`."""
+        return self.logpdf(X)
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """The mean log density of the rows without gaps. scikit-learn ranks models by it."""
+        return float(np.nanmean(self.logpdf(X)))
+
+    @property
+    def n_features_in_(self) -> int:
+        self._fitted()
+        return len(self._names)
+
+    @property
+    def feature_names_in_(self) -> NDArray[np.object_]:
+        if not (self._names and all(self._names)):
+            raise AttributeError("the density's columns have no names")
+        return np.array(self._names, dtype=object)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._sketch is not None
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
     def __repr__(self) -> str:
         if self._sketch is None:
-            return f"Density(method={self.method!r})"
+            return super().__repr__()
         info = self.info()
         return f"<Density: {info['method']}, {len(self._names)} columns, {info['rows']} rows>"
 
@@ -154,7 +175,7 @@ class Density(Questions):
 
     def _fitted(self) -> _core.Sketch:
         if self._sketch is None:
-            raise Error("the sketch has no rows yet; call fit or partial_fit first")
+            raise not_fitted("the sketch has no rows yet; call fit or partial_fit first")
         self._sketch.set_threads(_options.threads(self.n_jobs))
         return self._sketch
 
@@ -169,27 +190,19 @@ class Density(Questions):
         self._calls += 1
         return _options.seed(_options.seed(self.random_state) + ((self._calls - 1) << 32))
 
-    def _learn(self, sketch: _core.Sketch, names: list[str], feed: Feed, warned: bool) -> None:
-        left_out = sketch.update(feed.table, feed.weights, feed.times)
-        self._sketch, self._names, self._warned = sketch, names, left_out
-        if left_out and not warned:
-            warnings.warn(_omissions(sketch.info(True)), LeftOutWarning, stacklevel=3)
-
-
-def _omissions(info: dict[str, Any]) -> str:
-    counts = {
-        "missing or not finite": sum(column["missing"] for column in info["columns"]),
-        "out of bounds": sum(column["out_of_bounds"] for column in info["columns"]),
-    }
-    causes = ", ".join(f"{count} {cause}" for cause, count in counts.items() if count)
-    parts = [f"values left out: {causes}"] if causes else []
-    if outside := info.get("series", {}).get("outside_rows"):
-        parts.append(f"rows left out: {outside} outside the box, which bounds= sets")
-    if info.get("late_rows"):
-        parts.append(f"rows left out: {info['late_rows']} that came too late to count")
-    if "latest_time" in info and info["weightless_rows"]:
-        parts.append(f"rows left out: {info['weightless_rows']} without a time or a weight")
-    return "; ".join(parts)
+    def _learn(self, sketch: _core.Sketch | None, X: Any, weights: Any, time: Any) -> Density:
+        names = None if sketch is None else self._names
+        sketch, tables = parts(sketch, X, weights, time)
+        for table in tables:
+            feed = Feed(table, weights, time, names)
+            names = names or feed.names
+            if sketch is None:
+                sketch = self._empty_sketch(names, time is not None)
+            sketch.set_threads(_options.threads(self.n_jobs))
+            omissions = sketch.update(feed.table, feed.weights, feed.times)
+        self._sketch, self._names = sketch, names or []
+        self._warned = self._warned or warn_of(omissions, depth=4)
+        return self
 
 
 def declared_as(held: _core.Sketch | _core.Groups) -> Density:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 import sys
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
-from . import _frames, _options, _table
+from . import _options
 from ._core import Error
 
 Self = TypeVar("Self", bound="Estimator")
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class NotFittedError(Error, AttributeError):
@@ -28,41 +30,39 @@ def theirs_if_loaded(ours: type[Any]) -> Any:
     return getattr(sys.modules.get("sklearn.exceptions"), ours.__name__, ours)
 
 
+def not_fitted(message: str) -> Exception:
+    """Our error, and scikit-learn's too if the program has loaded it."""
+    return _joined(theirs_if_loaded(NotFittedError))(message)
+
+
+@functools.cache
+def _joined(theirs: type[Exception]) -> type[Exception]:
+    if theirs is NotFittedError:
+        return theirs
+    reduce = {"__reduce__": lambda error: (not_fitted, error.args)}
+    return type(theirs.__name__, (NotFittedError, theirs), reduce)
+
+
+def ignoring_labels(fit: Method) -> Method:
+    """scikit-learn passes its labels as the second argument, where a density takes weights."""
+
+    @functools.wraps(fit)
+    def call(self: Any, X: Any, *given: Any, y: Any = None, **named: Any) -> Any:
+        if given and sys._getframe(1).f_globals.get("__name__", "").startswith("sklearn."):
+            given = given[1:]
+        return fit(self, X, *given, **named)
+
+    return cast(Method, call)
+
+
 def seed_from(random_state: Any) -> int:
     if isinstance(random_state, np.random.RandomState | np.random.Generator):
         return int.from_bytes(random_state.bytes(8), "little")
     return _options.seed(random_state)
 
 
-def read_matrix(X: Any) -> tuple[NDArray[Any], list[str] | None]:
-    """The rows, and the names of their columns. scikit-learn's checks fix some of the wording."""
-    if hasattr(X, "toarray"):
-        raise Error("sparse input is not supported; call X.toarray()")
-    table = _frames.concatenate(list(_frames.batches(X))) if _is_table(X) else np.asanyarray(X)
-    names = _frames.names_of(table)
-    array = np.asanyarray(table)
-    if array.dtype.kind == "c":
-        raise Error("Complex data not supported")
-    if array.ndim != 2:
-        raise Error(
-            f"X has shape {array.shape}; expected (n, d). Reshape your data with "
-            "X.reshape(-1, 1) if it is one column, or X.reshape(1, -1) if it is one row"
-        )
-    if array.shape[1] == 0:
-        raise Error(f"X has 0 feature(s) (shape={array.shape}) while a minimum of 1 is required.")
-    array = _table.numbers(array.astype(np.float64) if array.dtype == object else array, "X")
-    return array, names if names and all(isinstance(name, str) for name in names) else None
-
-
-def _is_table(X: Any) -> bool:
-    return hasattr(X, "__arrow_c_stream__") or hasattr(X, "columns")
-
-
 class Estimator:
     """The parameters are the constructor's arguments, stored as they were given."""
-
-    n_features_in_: int
-    feature_names_in_: NDArray[np.object_]
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
@@ -85,25 +85,3 @@ class Estimator:
         from sklearn.utils import Tags, TargetTags
 
         return Tags(estimator_type="density_estimator", target_tags=TargetTags(required=False))
-
-    def _names(self) -> list[str] | None:
-        return list(self.feature_names_in_) if hasattr(self, "feature_names_in_") else None
-
-    def _set_columns(self, count: int, names: list[str] | None) -> None:
-        self.n_features_in_ = count
-        vars(self).pop("feature_names_in_", None)
-        if names:
-            self.feature_names_in_ = np.array(names, dtype=object)
-
-    def _matched(self, X: Any) -> NDArray[Any]:
-        """`X` with the fitted columns: by name where both sides have names."""
-        array, names = read_matrix(X)
-        wanted = self._names()
-        if names and wanted and names != wanted:
-            array = array[:, [_table.position_of(name, names) for name in wanted]]
-        if array.shape[1] != self.n_features_in_:
-            raise Error(
-                f"X has {array.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input"
-            )
-        return array

@@ -26,11 +26,16 @@ def _library(table: Any) -> str:
     return "numpy"
 
 
+def is_stream(X: Any) -> bool:
+    """Whether it offers its rows only as an Arrow stream, as the result of a query does."""
+    return hasattr(X, "__arrow_c_stream__") and _library(X) == "numpy"
+
+
 def batches(X: Any) -> Iterator[Any]:
-    """`X` as tables whose rows can be counted and taken. Only a bare Arrow stream is several."""
+    """`X` as tables whose rows can be counted and taken. Only a stream is several."""
     if _library(X) != "numpy":
         yield X
-    elif hasattr(X, "__arrow_c_stream__"):
+    elif is_stream(X):
         import pyarrow as pa
 
         reader = pa.RecordBatchReader.from_stream(X)

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from . import _core, _options
+from . import _codes, _core, _options
 from ._core import Error
 from ._density import Density, declared_as, density_of
-from ._feed import Feed, column_or_values
+from ._feed import Feed, parts
+from ._omissions import warn_of
 
 
 class GroupedDensity(Mapping[str, Density]):
@@ -33,18 +30,18 @@ class GroupedDensity(Mapping[str, Density]):
         self._like = Density(*arguments, **options)
         self._groups: _core.Groups | None = None
         self._names: list[str] = []
+        self._warned = False
 
     def fit(self, X: Any, by: Any, sample_weight: Any = None, time: Any = None) -> GroupedDensity:
         """Forgets any earlier rows, and learns from these. `by` is a column's name, or values."""
-        return self._learn(None, Feed(X, sample_weight, time, None, by), X, by)
+        self._warned = False
+        return self._learn(None, X, by, sample_weight, time)
 
     def partial_fit(
         self, X: Any, by: Any, sample_weight: Any = None, time: Any = None
     ) -> GroupedDensity:
         """Learns from more rows."""
-        return self._learn(
-            self._groups, Feed(X, sample_weight, time, self._names or None, by), X, by
-        )
+        return self._learn(self._groups, X, by, sample_weight, time)
 
     def merge(self, other: GroupedDensity) -> GroupedDensity:
         """Takes in the rows that `other` has seen."""
@@ -52,6 +49,7 @@ class GroupedDensity(Mapping[str, Density]):
             groups = self._groups or self._empty(
                 other._groups.by(), other._names, other._groups.declaration()[5][2]
             )
+            groups.set_threads(_options.threads(self._like.n_jobs))
             groups.merge(other._groups)
             self._groups, self._names = groups, other._names
         return self
@@ -79,7 +77,7 @@ class GroupedDensity(Mapping[str, Density]):
         self._fitted().save(path, frozen)
 
     def __getitem__(self, value: object) -> Density:
-        sketch = None if self._groups is None else self._groups.find(_text_of(value))
+        sketch = None if self._groups is None else self._groups.find(_codes.text_of(value))
         if sketch is None:
             raise KeyError(value)
         return density_of(sketch)
@@ -101,39 +99,25 @@ class GroupedDensity(Mapping[str, Density]):
             raise Error("there are no rows yet; call fit or partial_fit first")
         return self._groups
 
-    def _learn(self, groups: _core.Groups | None, feed: Feed, X: Any, by: Any) -> GroupedDensity:
-        names = feed.names if groups is None else self._names
-        name = by if isinstance(by, str) else "group"
-        groups = groups or self._empty(name, names, feed.times is not None)
-        groups.set_threads(_options.threads(self._like.n_jobs))
-        groups.update(feed.table, feed.weights, feed.times, *_coded(column_or_values(X, by)))
-        self._groups, self._names = groups, names
+    def _learn(
+        self, groups: _core.Groups | None, X: Any, by: Any, weights: Any, time: Any
+    ) -> GroupedDensity:
+        names = None if groups is None else self._names
+        threads = _options.threads(self._like.n_jobs)
+        groups, tables = parts(groups, X, weights, time, by)
+        for table in tables:
+            feed = Feed(table, weights, time, names, by)
+            names = names or feed.names
+            if groups is None:
+                groups = self._empty(
+                    by if isinstance(by, str) else "group", names, time is not None
+                )
+            groups.set_threads(threads)
+            codes, values = _codes.coded(feed.by, threads)
+            omissions = groups.update(feed.table, feed.weights, feed.times, codes, values)
+        self._groups, self._names = groups, names or []
+        self._warned = self._warned or warn_of(omissions, depth=3)
         return self
-
-
-def _text_of(value: Any) -> str:
-    """A whole number has one spelling, since a gap turns a column of them into floats."""
-    if value is None or value != value:
-        return ""
-    is_whole = isinstance(value, float | np.floating) and float(value).is_integer()
-    return str(int(value) if is_whole else value)
-
-
-def _coded(values: Any) -> tuple[NDArray[np.uint32], list[str]]:
-    """A code for each value, and the text of each code. One past those is a missing value."""
-    pandas, polars = sys.modules.get("pandas"), sys.modules.get("polars")
-    if polars and isinstance(values, polars.Series):
-        distinct = values.drop_nulls().unique(maintain_order=True)
-        codes = values.replace_strict(distinct, np.arange(len(distinct)), default=len(distinct))
-    elif pandas and isinstance(values, pandas.Series):
-        codes, distinct = values.factorize()
-    elif (array := np.asarray(values)).dtype.kind in "biuf":
-        distinct, codes = np.unique(array, return_inverse=True)
-    else:
-        found: dict[Any, int] = {}
-        codes = [found.setdefault(value, len(found)) for value in array.tolist()]
-        distinct = list(found)
-    return np.asarray(codes).astype(np.uint32), [_text_of(value) for value in distinct]
 
 
 def load(path: str | os.PathLike[str]) -> Any:

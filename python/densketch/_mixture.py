@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core, _options, _table
 from ._answers import Floats
 from ._core import Error
-from ._estimator import ConvergenceWarning, read_matrix, seed_from, theirs_if_loaded
+from ._estimator import ConvergenceWarning, seed_from, theirs_if_loaded
+from ._matrix import read_matrix
 from ._mixture_attributes import MixtureAttributes
 from ._mixture_options import options_from
 

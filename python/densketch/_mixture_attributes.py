@@ -8,11 +8,12 @@ import numpy as np
 
 from . import _core, _options
 from ._answers import Floats
-from ._estimator import Estimator, NotFittedError, theirs_if_loaded
+from ._estimator import not_fitted
+from ._matrix import MatrixEstimator
 from ._mixture_options import shaped
 
 
-class MixtureAttributes(Estimator):
+class MixtureAttributes(MatrixEstimator):
     covariance_type: str
     n_jobs: int | None
 
@@ -67,8 +68,9 @@ class MixtureAttributes(Estimator):
 
     def _learner(self) -> _core.GaussianMixture:
         if not self.__sklearn_is_fitted__():
-            message = "this GaussianMixture is not fitted yet; call fit or partial_fit first"
-            raise theirs_if_loaded(NotFittedError)(message)
+            raise not_fitted(
+                "this GaussianMixture is not fitted yet; call fit or partial_fit first"
+            )
         self._state.set_threads(_options.threads(self.n_jobs))
         return self._state
 

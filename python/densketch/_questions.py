@@ -18,6 +18,14 @@ from ._declaration import Bounds, Side, index_of, intervals, sides
 _Self = TypeVar("_Self", bound="Questions")
 
 
+class _Arrays(list[Floats]):
+    """The arrays that the core has asked for, in order."""
+
+    def allocate(self, count: int) -> Floats:
+        self.append(np.empty(count))
+        return self[-1]
+
+
 class Questions(abc.ABC):
     _sketch: _core.Sketch | None
     _names: list[str]
@@ -50,10 +58,10 @@ class Questions(abc.ABC):
         """
         density = self._fitted().density()
         box = [_core.Interval(*side) for side in intervals(bounds, self._names)]
-        axes = density.axes(max(points, 0), box)
-        values = np.empty((points,) * len(axes))
-        density.on_grid(axes, values)
-        return [np.array(axis) for axis in axes], values
+        arrays = _Arrays()
+        density.grid(max(points, 0), box, arrays.allocate)
+        *axes, values = arrays
+        return axes, values.reshape((points,) * len(axes))
 
     def cdf(self, x: ArrayLike, column: str | int | None = None) -> Floats:
         """P(X <= x) for one column, which must be named if there are several."""
@@ -177,13 +185,8 @@ class Questions(abc.ABC):
 
     def _evaluate(self, X: Any, log: bool) -> Floats:
         density = self._fitted().density()
-        parts: list[Floats] = []
-
-        def allocate(rows: int) -> Floats:
-            parts.append(np.empty(rows))
-            return parts[-1]
-
-        density.evaluate(_table.read(X, self._names)[0], log, allocate)
+        parts = _Arrays()
+        density.evaluate(_table.read(X, self._names)[0], log, parts.allocate)
         values = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0), *parts])
         return values.reshape(())[()] if np.isscalar(X) else values
 

@@ -13,18 +13,15 @@ from numpy.typing import NDArray
 from . import _core
 from ._core import Error
 
+# Up to this many rows, one array of a whole pandas frame is quicker to get than its columns.
+_FEW_ROWS = 1024
+# These need no closer look, which matters when rows come one at a time.
+_PLAIN = frozenset({np.ndarray, list, tuple, float, int, np.float64})
+
 
 def numbers(values: Any, subject: str) -> NDArray[Any]:
     """`values` as an array that the core can read; in place, where its type allows."""
-    pandas = sys.modules.get("pandas")
-    if pandas and isinstance(values, pandas.Series | pandas.Index):
-        if not isinstance(values.dtype, np.dtype) and values.dtype.kind in "biuf":
-            values = values.to_numpy(np.float64, na_value=np.nan)
-        elif values.dtype == object:
-            values = values.to_numpy(na_value=None)
-    elif type(values) is not np.ndarray and np.ma.isMaskedArray(values):
-        values = np.ma.filled(values.astype(np.float64), np.nan)
-    array = np.asarray(values)
+    array = np.asarray(values) if type(values) in _PLAIN else _with_gaps_as_nan(values)
     kind = array.dtype.kind
     if kind == "b":
         return array.view(np.uint8)
@@ -36,7 +33,23 @@ def numbers(values: Any, subject: str) -> NDArray[Any]:
             return array.astype(np.float64)
         except (TypeError, ValueError):
             pass
+    if kind == "c":
+        raise Error(f"Complex data not supported: {subject} must hold real numbers")
     raise Error(f"{subject} does not hold numbers; select the columns that do")
+
+
+def _with_gaps_as_nan(values: Any) -> NDArray[Any]:
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(values, pandas.Series | pandas.Index):
+        if isinstance(values.dtype, np.dtype) and values.dtype != object:
+            values = values.values
+        elif values.dtype.kind in "biuf":
+            values = values.to_numpy(np.float64, na_value=np.nan)
+        elif values.dtype == object:
+            values = values.to_numpy(na_value=None)
+    elif np.ma.isMaskedArray(values):
+        values = np.ma.filled(values.astype(np.float64), np.nan)
+    return np.asarray(values)
 
 
 def position_of(column: str, names: Sequence[str]) -> int:
@@ -46,6 +59,16 @@ def position_of(column: str, names: Sequence[str]) -> int:
         close = difflib.get_close_matches(column, names, n=1)
         raise Error(f'no column "{column}"' + (f'; did you mean "{close[0]}"?' if close else ""))
     return names.index(column)
+
+
+def refuse_sparse(X: Any) -> None:
+    if hasattr(X, "toarray"):
+        raise Error("sparse input is not supported; call X.toarray()")
+
+
+def wrong_width(found: int, reader: str, wanted: int) -> Error:
+    """In the words that scikit-learn's checks ask for."""
+    return Error(f"X has {found} features, but {reader} is expecting {wanted} features as input")
 
 
 def is_labelled(values: Any, names: Sequence[str] | None) -> bool:
@@ -58,9 +81,33 @@ def is_labelled(values: Any, names: Sequence[str] | None) -> bool:
 
 def _choose(names: list[str], wanted: Sequence[str] | None) -> list[int]:
     """Columns go by name where both sides have names, and otherwise by position."""
-    if not all(names) or (wanted is not None and not all(wanted)):
+    if names == wanted or not all(names) or (wanted is not None and not all(wanted)):
         return list(range(len(names)))
     return [position_of(name, names) for name in wanted or names]
+
+
+def _read_pandas(frame: Any, wanted: Sequence[str] | None) -> tuple[_core.Table, list[str]]:
+    labels = list(frame.columns)
+    names = [label if isinstance(label, str) else "" for label in labels]
+    chosen = _choose(names, wanted)
+    if len(frame) <= _FEW_ROWS and chosen == list(range(len(names))):
+        whole = frame.to_numpy()
+        if whole.dtype.kind in "iuf":
+            return _core.Table(numbers(whole, "X")), names
+    by_label = frame.columns.is_unique and all(names)
+    columns = [frame[names[j]] if by_label else frame.iloc[:, j] for j in chosen]
+    arrays = [numbers(c, f'column "{labels[j]}"') for c, j in zip(columns, chosen, strict=True)]
+    return _core.Table(arrays), [names[j] for j in chosen]
+
+
+def _read_arrow(X: Any, wanted: Sequence[str] | None) -> tuple[_core.Table, list[str]]:
+    # Asking a query for its length would run it.
+    is_in_memory = type(X).__module__.startswith(("polars.", "pyarrow.")) and hasattr(X, "__len__")
+    table = _core.Table(X.__arrow_c_stream__(), len(X) if is_in_memory else None)
+    names = table.names()
+    chosen = _choose(names, wanted)
+    table.select(chosen)
+    return table, [names[j] for j in chosen]
 
 
 def read(X: Any, wanted: Sequence[str] | None = None) -> tuple[_core.Table, list[str]]:
@@ -68,21 +115,15 @@ def read(X: Any, wanted: Sequence[str] | None = None) -> tuple[_core.Table, list
 
     `wanted` is the names of the sketch that the rows are for, if there is one yet.
     """
-    pandas = sys.modules.get("pandas")
-    if is_labelled(X, wanted):
-        X = X.to_frame().T
-    if pandas and isinstance(X, pandas.DataFrame):
-        names = [name if isinstance(name, str) else "" for name in X.columns]
-        chosen = _choose(names, wanted)
-        arrays = [numbers(X.iloc[:, j], f'column "{X.columns[j]}"') for j in chosen]
-        return _core.Table(arrays), [names[j] for j in chosen]
-
-    if hasattr(X, "__arrow_c_stream__") and not (pandas and isinstance(X, pandas.Series)):
-        table = _core.Table(X.__arrow_c_stream__())
-        names = table.names()
-        chosen = _choose(names, wanted)
-        table.select(chosen)
-        return table, [names[j] for j in chosen]
+    if type(X) not in _PLAIN:
+        pandas = sys.modules.get("pandas")
+        if is_labelled(X, wanted):
+            X = X.to_frame().T
+        if pandas and isinstance(X, pandas.DataFrame):
+            return _read_pandas(X, wanted)
+        if hasattr(X, "__arrow_c_stream__") and not (pandas and isinstance(X, pandas.Series)):
+            return _read_arrow(X, wanted)
+        refuse_sparse(X)
 
     array = numbers(X, "X")
     if array.ndim > 2:
@@ -91,4 +132,6 @@ def read(X: Any, wanted: Sequence[str] | None = None) -> tuple[_core.Table, list
         # To a sketch of several columns, a flat list is one row.
         several = wanted is not None and len(wanted) > 1 and array.size in (0, len(wanted))
         array = array.reshape(-1, len(wanted) if wanted and several else 1)
-    return _core.Table([array]), [""] * array.shape[1]
+    if wanted is not None and array.shape[1] != len(wanted):
+        raise wrong_width(array.shape[1], "Density", len(wanted))
+    return _core.Table(array), [""] * array.shape[1]

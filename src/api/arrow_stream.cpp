@@ -1,35 +1,16 @@
 #include "densketch/arrow_stream.h"
 
-#include <array>
 #include <cmath>
 #include <cstring>
 #include <optional>
 
-#include "api/arrow_abi.h"
+#include "api/arrow_arrays.h"
 #include "base/numbers.h"
 #include "densketch/error.h"
 #include "summary/block.h"
 
 namespace densketch {
 namespace {
-
-template <class Struct>
-struct Owned : Struct {
-  Owned() : Struct() {}
-  Owned(const Owned&) = delete;
-  Owned& operator=(const Owned&) = delete;
-  ~Owned() {
-    if (this->release != nullptr) this->release(this);
-  }
-};
-
-/// Arrow's letters for the members of `Type`, in order, and their sizes.
-constexpr std::string_view type_letters = "gfcsilCSIL";
-constexpr std::array<std::ptrdiff_t, 10> type_sizes = {8, 4, 1, 2, 4, 8, 1, 2, 4, 8};
-
-bool bit_at(const void* bits, std::size_t index) {
-  return (static_cast<const std::uint8_t*>(bits)[index / 8] >> (index % 8) & 1) != 0;
-}
 
 /// The scale of a 128-bit decimal's format, "d:precision,scale[,128]".
 std::optional<int> decimal_scale(const std::string& format) {
@@ -100,6 +81,10 @@ ArrowReader::ArrowReader(ArrowArrayStream& stream) : stream_(stream) {
     names_.emplace_back(is_table_ && field.name != nullptr ? field.name : "");
     // A dictionary's format is that of its codes, which are not its values.
     formats_.emplace_back(field.dictionary != nullptr ? "dictionary" : field.format);
+  }
+  if (schema.dictionary != nullptr) {
+    index_format_ = schema.format;
+    dictionary_format_ = schema.dictionary->format;
   }
 }
 

@@ -17,33 +17,6 @@ constexpr std::size_t chunk_values = 1 << 18;
 /// The density of fewer than 20 rows would give them away.
 constexpr double least_frozen_rows = 19.9;
 
-/// Rows of a batch that go to one sketch.
-struct Share {
-  std::string value;
-  std::vector<std::size_t> rows = {};
-};
-
-/// The rows [begin, end) of each value, the commonest first. `places` is scratch, and stays zero.
-std::vector<Share> shares_of(const GroupKeys& keys, std::size_t begin, std::size_t end,
-                             std::vector<std::uint32_t>& places) {
-  const auto code_of = [&](std::size_t row) {
-    return std::min<std::size_t>(keys.codes[row], keys.values.size());
-  };
-  std::vector<Share> shares;
-  for (std::size_t row = begin; row < end; ++row) {
-    std::uint32_t& place = places[code_of(row)];
-    if (place == 0) {
-      shares.push_back({code_of(row) < keys.values.size() ? keys.values[code_of(row)] : ""});
-      place = static_cast<std::uint32_t>(shares.size());
-    }
-    shares[place - 1].rows.push_back(row);
-  }
-  for (const Share& share : shares) places[code_of(share.rows[0])] = 0;
-  std::ranges::stable_sort(shares, std::greater(),
-                           [](const Share& share) { return share.rows.size(); });
-  return shares;
-}
-
 void add_picked(Sketch& sketch, const Batch& rows, std::span<const std::size_t> picked) {
   Rows copy(rows.columns.size());
   copy.append(rows, picked);
@@ -81,28 +54,23 @@ void Groups::update(const Batch& rows, const GroupKeys& keys) {
   if (rows.rows > 0) add_picked(trial, rows, std::array{0UL});
   if (rows.weights) tally_of({.rows = rows.rows, .weights = rows.weights}, {});
 
-  std::vector<std::uint32_t> places(keys.values.size() + 1);
+  std::vector<std::uint32_t> scratch(keys.values.size() + 1);
   const std::size_t chunk = std::min(chunk_values, options().memory / 32) / columns().size() + 1;
-  for (std::size_t begin = 0; begin < rows.rows; begin += chunk) {
-    std::vector<std::pair<State::Group*, Share>> work = {{&state.other, {}}};
-    std::map<State::Group*, std::size_t> taken = {{&state.other, 0}};
-    for (Share& share : shares_of(keys, begin, std::min(rows.rows, begin + chunk), places)) {
-      State::Group* group = state.admit(share.value, share.rows.size());
-      if (group == nullptr) group = &state.other;
-      group->rows += share.rows.size();
-      const auto [place, is_new] = taken.try_emplace(group, work.size());
-      if (is_new) work.emplace_back(group, Share{share.value});
-      std::ranges::copy(share.rows, std::back_inserter(work[place->second].second.rows));
-    }
-    std::ranges::sort(work[0].second.rows);
-    with_threads(options().threads, [&] {
-      for_each_task(work.size(), [&](std::size_t i) {
-        add_picked(work[i].first->sketch, rows, work[i].second.rows);
+  Buffer<std::size_t> order(std::min(chunk, rows.rows));
+  with_threads(options().threads, [&] {
+    for (std::size_t begin = 0; begin < rows.rows; begin += chunk) {
+      const std::span codes = keys.codes.subspan(begin, std::min(chunk, rows.rows - begin));
+      const std::vector<State::Portion> portions =
+          state.deal({codes, keys.values}, begin, scratch, order);
+      for_each_task(portions.size(), [&](std::size_t i) {
+        const State::Portion& portion = portions[i];
+        add_picked(portion.group->sketch, rows,
+                   std::span(order).subspan(portion.end - portion.rows, portion.rows));
       });
-    });
-    for (auto& [group, share] : work) state.measure(share.value, *group);
-    state.keep_within_budget();
-  }
+      for (const State::Portion& portion : portions) state.measure(portion.value, *portion.group);
+      state.keep_within_budget();
+    }
+  });
 }
 
 void Groups::merge(const Groups& other) {
@@ -130,7 +98,7 @@ void Groups::merge(const Groups& other) {
   add("", both->other, other.state_->other);
   std::ranges::transform(both->counters, other.state_->counters, both->counters.begin(),
                          std::plus());
-  both->keep_within_budget();
+  with_threads(options().threads, [&] { both->keep_within_budget(); });
   state_ = std::move(both);
 }
 

@@ -8,6 +8,7 @@
 
 #include "api/groups_state.h"
 #include "api/state.h"
+#include "base/threads.h"
 
 namespace densketch {
 namespace {
@@ -117,16 +118,17 @@ void Groups::State::measure(const std::string& value, Group& group) {
 }
 
 void Groups::State::keep_within_budget() {
-  const auto shrink = [&](const std::string& value, Group& group) {
-    Sketch smaller = blank(share);
-    smaller.merge(group.sketch);
-    group.sketch = std::move(smaller);
-    measure(value, group);
-  };
   while (bytes > options.memory && share > least_share) {
     share /= 2;
-    for (auto& [value, group] : groups) shrink(value, group);
-    shrink("", other);
+    std::vector<Sketch*> all = {&other.sketch};
+    for (auto& [value, group] : groups) all.push_back(&group.sketch);
+    for_each_task(all.size(), [&](std::size_t i) {
+      Sketch smaller = blank(share);
+      smaller.merge(*all[i]);
+      *all[i] = std::move(smaller);
+    });
+    for (auto& [value, group] : groups) measure(value, group);
+    measure("", other);
   }
   if (bytes > options.memory) evict_rarest();
 }

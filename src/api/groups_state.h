@@ -16,11 +16,23 @@ struct Groups::State {
     std::size_t bytes = 0;
   };
 
+  /// The rows of a chunk that go to one group: so many of its order, up to `end`.
+  struct Portion {
+    Group* group;
+    std::string value;
+    std::size_t rows = 0;
+    std::size_t end = 0;
+  };
+
   State(std::string name, std::vector<ColumnSpec> specs, const Options& chosen);
 
   Sketch blank(std::size_t memory) const;
   /// The value's group. It is made if there is room, or if the value is now commoner than others.
   Group* admit(const std::string& value, std::uint64_t rows);
+  /// Admits the values of a chunk, and writes its rows' numbers to `order`, group by group.
+  /// `scratch` has a zero for each value and one more, and is left so.
+  std::vector<Portion> deal(const GroupKeys& keys, std::size_t first_row,
+                            std::span<std::uint32_t> scratch, std::span<std::size_t> order);
   std::uint64_t& counter_of(const std::string& value);
   /// The rows that a counter is likely to have had from its commonest value.
   double excess(std::uint64_t counter) const;

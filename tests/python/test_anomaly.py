@@ -217,7 +217,7 @@ def test_every_kind_of_table_and_thread_count_agree(r):
 
 
 def test_bad_input_is_refused(r):
-    with pytest.raises(dsk.Error, match="the rows have 2 columns"):
+    with pytest.raises(dsk.Error, match="X has 2 features"):
         dsk.Density().fit(r.normal(size=(9, 3))).anomaly_score(np.zeros((4, 2)))
     with pytest.raises(dsk.Error, match="no rows"):
         dsk.Density().fit(np.empty((0, 2))).anomaly_score(np.zeros((4, 2)))
