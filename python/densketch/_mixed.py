@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import itertools
 import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -15,6 +16,9 @@ from ._core import Error
 
 Text = tuple[NDArray[np.uint32], list[str]]
 Rows = tuple[list[NDArray[Any]], list[Text], NDArray[Any] | None]
+
+# Up to this many rows, one array of a whole frame is quicker to get than its columns.
+_FEW_ROWS = 4096
 
 
 class Schema(NamedTuple):
@@ -64,9 +68,15 @@ def _read_array(array: Any, schema: Schema | None) -> tuple[Schema, Rows]:
 
 def _read_frame(frame: Any, schema: Schema | None, time: str | None) -> tuple[Schema, Rows]:
     """The first column of times is the time, unless one is named. The others are left out."""
-    columns = _frames.columns_of(frame)
     names = [name if isinstance(name, str) else "" for name in _frames.names_of(frame) or [""]]
-    timed = [j for j, column in enumerate(columns) if _is_time(column)]
+    if schema and schema == (names, []) and time is None and len(frame) <= _FEW_ROWS:
+        whole = np.asarray(frame)
+        if whole.dtype.kind in "iuf":
+            return _read_array(whole, schema)
+    columns = _frames.columns_of(frame)
+    watched = {*schema.numbers, *schema.texts} - {""} if schema else set()
+    labelled = itertools.zip_longest(names, columns, fillvalue="")
+    timed = [j for j, (name, c) in enumerate(labelled) if name not in watched and _is_time(c)]
     if time is not None:
         timed.insert(0, _table.position_of(time, names))
     if schema and all(names) and all(schema.numbers + schema.texts):

@@ -29,6 +29,12 @@ void Frequent::scale(double factor) {
   total_ *= factor;
 }
 
+void Frequent::drop_singles() {
+  if (entries_.empty() || static_cast<double>(entries_.size()) != total_) return;
+  entries_.clear();
+  index();
+}
+
 Frequent::Entry Frequent::find(double value) const {
   const std::uint16_t slot = slots_[slot_of(value)];
   return slot != 0 ? entries_[slot - 1] : Entry{value, 0, floor_};

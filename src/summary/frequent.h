@@ -49,6 +49,8 @@ class Frequent {
   }
   void merge(const Frequent& other);
   void scale(double factor);
+  /// If each value came once, takes them never to have come, which makes later merges cheap.
+  void drop_singles();
 
   std::span<const Entry> entries() const { return entries_; }
   double total() const { return total_; }

@@ -118,6 +118,9 @@ Counts Counter::take(const Layout& layout) {
   Counts counts;
   counts.rows = real(std::exchange(rows_, 0));
   counts.values = std::exchange(values_, std::vector<Frequent>(values_.size()));
+  for (std::size_t j = 0; j < values_.size(); ++j) {
+    if (!layout.rulers()[j].has_repeats()) counts.values[j].drop_singles();
+  }
   counts.cells.resize(layout.cells());
   for (std::size_t index = 0; index < layout.panels().size(); ++index) {
     const Panel& panel = layout.panels()[index];

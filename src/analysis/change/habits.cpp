@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <numeric>
 #include <tuple>
@@ -32,6 +33,17 @@ double place_in(Interval interval, double value) {
   return std::clamp((value - interval.low) / interval.width(), 0.0, 1.0);
 }
 
+/// In several sums at once, which vectorises.
+template <class Term>
+double sum_of(std::span<const float> values, Term term) {
+  std::array<float, max_lanes> sums{};
+  for (; values.size() >= max_lanes; values = values.subspan(max_lanes)) {
+    for (std::size_t i = 0; i < max_lanes; ++i) sums[i] += term(values[i]);
+  }
+  for (std::size_t i = 0; i < values.size(); ++i) sums[i] += term(values[i]);
+  return std::reduce(sums.begin(), sums.end());
+}
+
 /// That of its panel, or for a group without one, of the most erratic.
 std::vector<double> erraticness_of_groups(const Layout& layout, std::span<const float> noise) {
   std::vector<double> of_panels(layout.panels().size());
@@ -59,16 +71,12 @@ std::vector<double> erraticness_of_groups(const Layout& layout, std::span<const 
 
 void Habits::Habit::fit(std::size_t features) {
   const double count = std::max(1.0, real(recent.size()));
-  mean = std::reduce(recent.begin(), recent.end(), 0.0) / count;
-  // Unlike a plain loop, these keep several sums going at once.
-  const auto above = [usual = static_cast<float>(mean)](float value) {
+  mean = sum_of(recent, std::identity()) / count;
+  const auto excess = [usual = static_cast<float>(mean)](float value) {
     return std::max(value, usual) - usual;
   };
-  const auto sum_of = [&](auto term) {
-    return std::transform_reduce(recent.begin(), recent.end(), 0.0F, std::plus(), term);
-  };
-  scale = sum_of([&](float value) { return above(value) * above(value); }) /
-          (2 * (sum_of(above) + 1e-9));
+  const auto square = [&](float value) { return excess(value) * excess(value); };
+  scale = sum_of(recent, square) / (2 * (sum_of(recent, excess) + 1e-9));
   if (recent.size() < least_values) mean = std::max(mean, std::log(real(features) + 1));
 }
 
