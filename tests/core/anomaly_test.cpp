@@ -83,9 +83,14 @@ TEST_P(Anomaly, GapsGiveTheGaussianOfTheOtherColumns) {
               -marginal.whitener(0).log_peak, 1e-9);
   for (const std::size_t i : gapped) {
     EXPECT_NEAR(squares[i], squared_distance(marginal, row(i, {0, 2, 5})), 1e-4);
-    std::vector<double> parts(6);
-    cluster.split(gaps, &z[i], parts, scratch);
-    EXPECT_NEAR(parts[0] + parts[2] + parts[5], squares[i], 1e-4);
+    Buffer<float> filled = z;
+    cluster.fill(gaps, &filled[i], scratch);
+    Buffer<float> parts(z.size(), 0);
+    BlockArray<float> shares{};
+    shares[i] = 1;
+    add_parts(cluster, filled.data(), shares.data(), 301, parts.data());
+    EXPECT_NEAR(parts[i] + parts[2 * lane_stride + i] + parts[5 * lane_stride + i], squares[i],
+                1e-4);
   }
 }
 

@@ -153,6 +153,12 @@ def test_a_jump_in_the_row_rate(window, factor):
     assert rate.kind == "rate" and rate.findings[0].before == pytest.approx(100, rel=0.05)
 
 
+def test_a_reference_may_have_times_of_its_own():
+    times = np.arange(5000) / 100
+    detector = dsk.ChangeDetector("1s", reference=normal(5000), reference_time=times)
+    assert kinds(alarms(detector.update(normal(600, seed=1), times[:600] / 5))) == ["rate"]
+
+
 def test_times_in_whole_seconds_are_no_jump():
     assert dsk.ChangeDetector(100).update(normal(60_000, 1), np.arange(60_000) // 20_000) == []
 
@@ -187,6 +193,20 @@ def test_single_rows_raise_what_one_batch_does():
     detector = dsk.ChangeDetector(100)
     events = [event for row in (x[:1], *x[1:]) for event in detector.update(row)]
     assert events and events == dsk.ChangeDetector(100).update(x)
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame, pl.from_pandas])
+def test_small_frames_raise_what_an_array_does(convert):
+    x = normal(4000, 2).round()
+    x[3700::2, 1] = np.nan
+    frame, detector = (
+        convert(pd.DataFrame({"a": x[:, 0].astype(int), "b": x[:, 1]})),
+        dsk.ChangeDetector(100),
+    )
+    [event] = [
+        e for first in range(0, 4000, 50) for e in detector.update(frame[first : first + 50])
+    ]
+    assert (event.kind, event.row, event.columns) == ("missing", 3800, ["b"])
 
 
 def test_the_state_does_not_grow_with_new_texts():

@@ -21,12 +21,6 @@ Eigen::Map<const MatrixXd> square(const std::vector<double>& entries, std::size_
   return {entries.data(), static_cast<Index>(order), static_cast<Index>(order)};
 }
 
-void deviate(const Cluster& cluster, const float* z, double* deviation) {
-  for (std::size_t j = 0; j < cluster.width(); ++j) {
-    deviation[j] = z[j * lane_stride] - cluster.mean[j];
-  }
-}
-
 double dot(const double* first, const double* second, std::size_t count) {
   const auto size = static_cast<Index>(count);
   return Eigen::Map<const VectorXd>(first, size).dot(Eigen::Map<const VectorXd>(second, size));
@@ -64,7 +58,9 @@ class GapFactor {
 
   /// inverse(L) b, for the row that starts at `z`.
   std::span<double> pulls(const float* z) const {
-    deviate(cluster_, z, deviation_);
+    for (std::size_t j = 0; j < cluster_.width(); ++j) {
+      deviation_[j] = z[j * lane_stride] - cluster_.mean[j];
+    }
     for (std::size_t a = 0; a < gaps_.size(); ++a) {
       pulls_[a] = solved(a, dot(precision(a), deviation_, cluster_.width()), pulls_);
     }
@@ -134,16 +130,10 @@ double Cluster::marginalise(const Gaps& gaps, std::span<const std::size_t> rows,
   return factor.log_determinant();
 }
 
-void Cluster::split(const Gaps& gaps, const float* z, std::span<double> parts,
-                    std::vector<double>& scratch) const {
-  deviate(*this, z, parts.data());
-  if (!gaps.empty()) {
-    const std::span<const double> moves = GapFactor(*this, gaps, scratch).moves(z);
-    for (std::size_t a = 0; a < gaps.size(); ++a) parts[gaps[a]] -= moves[a];
-  }
-  scratch.assign(parts.begin(), parts.end());
-  for (std::size_t j = 0; j < width(); ++j)
-    parts[j] *= dot(&precision[j * width()], scratch.data(), width());
+void Cluster::fill(const Gaps& gaps, float* z, std::vector<double>& scratch) const {
+  const std::span<const double> moves = GapFactor(*this, gaps, scratch).moves(z);
+  for (std::size_t a = 0; a < gaps.size(); ++a)
+    z[gaps[a] * lane_stride] -= static_cast<float>(moves[a]);
 }
 
 std::vector<Cluster> clusters_of(const Gaussians& gaussians) {

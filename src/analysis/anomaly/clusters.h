@@ -23,9 +23,8 @@ struct Cluster {
   /// that they have. Returns what that adds to `least_cost`. `z` has a lane for each column.
   double marginalise(const Gaps& gaps, std::span<const std::size_t> rows, const float* z,
                      float* squares, std::vector<double>& scratch) const;
-  /// Splits the squared distance of the row that starts at `z` among its columns. A part may be
-  /// negative, where the column makes the others less surprising.
-  void split(const Gaps& gaps, const float* z, std::span<double> parts, std::vector<double>& scratch) const;
+  /// Gives the row that starts at `z` its likeliest values in these gaps.
+  void fill(const Gaps& gaps, float* z, std::vector<double>& scratch) const;
 
   double weight;
   /// -log(weight * density) at the mean.

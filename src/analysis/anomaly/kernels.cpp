@@ -64,7 +64,6 @@ void standardise_block(const ColumnModel& column, std::size_t count, float* valu
     hn::Store(hn::IfThenZeroElse(is_gap, all(ColumnModel::rarity_unit)), d, &counted[i]);
     add_to(&sums.excess[i], hn::Max(hn::Sub(hn::Abs(t), fence), all(0)));
     add_to(&sums.gaps[i], hn::IfThenElseZero(is_gap, all(1)));
-
   }
   // Two short loops overlap their turns better than one long one.
   for (std::size_t i = 0; i < count; i += lanes) {
@@ -75,7 +74,8 @@ void standardise_block(const ColumnModel& column, std::size_t count, float* valu
     const auto ends = hn::GatherIndex(indices, column.rarities.data(), node);
     const Vector low = hn::ConvertTo(d, hn::ShiftRight<16>(ends));
     const Vector high = hn::ConvertTo(d, hn::And(ends, hn::Set(indices, 0xffff)));
-    const Vector units = hn::MulAdd(hn::Sub(position, hn::ConvertTo(d, node)), hn::Sub(high, low), low);
+    const Vector units =
+        hn::MulAdd(hn::Sub(position, hn::ConvertTo(d, node)), hn::Sub(high, low), low);
     add_to(&sums.rarity[i], hn::Mul(units, hn::Load(d, &counted[i])));
   }
 }
@@ -113,6 +113,41 @@ void measure_block(const Cluster& cluster, const float* z, std::size_t count, fl
   }
 }
 
+void add_parts_block(const Cluster& cluster, const float* z, const float* shares, std::size_t count,
+                     float* parts) {
+  constexpr std::size_t vectors = 8;
+  const std::size_t width = cluster.width();
+  const Buffer<float> precision(cluster.precision.begin(), cluster.precision.end());
+  Buffer<float> deviations(width * vectors * lanes);
+  for (std::size_t i = 0; i < count; i += vectors * lanes) {
+    const auto deviation = [&](std::size_t j, std::size_t v) {
+      return &deviations[(j * vectors + v) * lanes];
+    };
+    for (std::size_t j = 0; j < width; ++j) {
+      const Vector mean = all(static_cast<float>(cluster.mean[j]));
+      for (std::size_t v = 0; v < vectors; ++v) {
+        hn::Store(hn::Sub(hn::Load(d, z + j * lane_stride + i + v * lanes), mean), d,
+                  deviation(j, v));
+      }
+    }
+    for (std::size_t j = 0; j < width; ++j) {
+      std::array<Vector, vectors> pulls;
+      for (Vector& pull : pulls) pull = all(0);
+      for (std::size_t other = 0; other < width; ++other) {
+        const Vector entry = all(precision[j * width + other]);
+        for (std::size_t v = 0; v < vectors; ++v) {
+          pulls[v] = hn::MulAdd(entry, hn::Load(d, deviation(other, v)), pulls[v]);
+        }
+      }
+      for (std::size_t v = 0; v < vectors; ++v) {
+        const Vector part = hn::Mul(pulls[v], hn::Load(d, deviation(j, v)));
+        add_to(parts + j * lane_stride + i + v * lanes,
+               hn::Mul(part, hn::Load(d, shares + i + v * lanes)));
+      }
+    }
+  }
+}
+
 void soft_minimum_block(const float* costs, std::size_t terms, std::size_t count, float* out) {
   const Vector negligible = all(-30);
   for (std::size_t i = 0; i < count; i += lanes) {
@@ -137,6 +172,7 @@ namespace densketch::anomaly {
 HWY_EXPORT(compress_block);
 HWY_EXPORT(standardise_block);
 HWY_EXPORT(measure_block);
+HWY_EXPORT(add_parts_block);
 HWY_EXPORT(soft_minimum_block);
 
 void compress(const ColumnModel& column, const double* x, std::size_t count, float* t) {
@@ -149,6 +185,11 @@ void standardise(const ColumnModel& column, std::size_t count, float* values, Co
 
 void measure(const Cluster& cluster, const float* z, std::size_t count, float* squares) {
   HWY_DYNAMIC_DISPATCH(measure_block)(cluster, z, count, squares);
+}
+
+void add_parts(const Cluster& cluster, const float* z, const float* shares, std::size_t count,
+               float* parts) {
+  HWY_DYNAMIC_DISPATCH(add_parts_block)(cluster, z, shares, count, parts);
 }
 
 void soft_minimum(const float* costs, std::size_t terms, std::size_t count, float* out) {

@@ -31,6 +31,11 @@ void standardise(const ColumnModel& column, std::size_t count, float* values, Co
 /// `squares` is a whole lane too.
 void measure(const Cluster& cluster, const float* z, std::size_t count, float* squares);
 
+/// Splits that distance among the columns, and adds each part, times the row's share, to a lane of
+/// `parts`. A part is negative where its column makes the others less surprising.
+void add_parts(const Cluster& cluster, const float* z, const float* shares, std::size_t count,
+               float* parts);
+
 /// -log(sum(exp(-cost))), over the first `terms` lanes of `costs`.
 void soft_minimum(const float* costs, std::size_t terms, std::size_t count, float* out);
 

@@ -85,10 +85,12 @@ void Meter::group_rows(const Block& block) {
   std::vector<std::uint64_t> sorted(gapped.size());
   std::ranges::transform(gapped, sorted.begin(), [&](std::size_t i) { return keys[i]; });
   sort_keys(sorted);
-  std::ranges::transform(sorted, gapped.begin(), [](std::uint64_t key) { return key % block_rows; });
+  std::ranges::transform(sorted, gapped.begin(),
+                         [](std::uint64_t key) { return key % block_rows; });
   for (auto begin = gapped.begin(); begin != gapped.end();) {
     const Gaps& gaps = gaps_[*begin];
-    const auto end = std::find_if(begin + 1, gapped.end(), [&](auto i) { return gaps_[i] != gaps; });
+    const auto end =
+        std::find_if(begin + 1, gapped.end(), [&](auto i) { return gaps_[i] != gaps; });
     groups_.push_back({&gaps, {begin, end}});
     begin = end;
   }
@@ -104,7 +106,8 @@ void Meter::cost_rows(std::size_t count, const Shares& shares, std::size_t first
     measure(cluster, z_.data(), count, lane);
     for (const auto& [gaps, rows] : groups_) {
       if (gaps->empty()) continue;
-      const auto cost = static_cast<float>(cluster.marginalise(*gaps, rows, z_.data(), lane, scratch_));
+      const auto cost =
+          static_cast<float>(cluster.marginalise(*gaps, rows, z_.data(), lane, scratch_));
       for (const std::size_t i : rows) {
         added[i] = cost;
         common[i] += static_cast<float>(cluster.weight) * cost;
@@ -138,31 +141,44 @@ void Meter::add_up(const Group& group) {
   }
 }
 
-void Meter::split(const Block& block, double* parts) {
-  read(block);
-  const std::size_t width = yardstick_.width();
+Buffer<float> Meter::split_costs(std::size_t count) {
+  const std::vector<Cluster>& clusters = yardstick_.clusters;
+  std::vector<BlockArray<float>> shares(clusters.size());
   for (const auto& [gaps, rows] : groups_) {
     for (const std::size_t i : rows) {
       std::size_t nearest = 0;
-      for (std::size_t k = 1; k < yardstick_.clusters.size(); ++k) {
+      for (std::size_t k = 1; k < clusters.size(); ++k) {
         if (costs_[k * lane_stride + i] < costs_[nearest * lane_stride + i]) nearest = k;
       }
-      const std::span row(parts + i * width, width);
-      yardstick_.clusters[nearest].split(*gaps, &z_[i], row, scratch_);
-      for (double& part : row) part = yardstick_.cost_weight * std::max(part, 0.0) / 2;
-      for (const std::size_t j : *gaps) row[j] = 0;
+      shares[nearest][i] = static_cast<float>(yardstick_.cost_weight / 2);
+      if (!gaps->empty()) clusters[nearest].fill(*gaps, &z_[i], scratch_);
     }
   }
+  Buffer<float> lanes(z_.size(), 0);
+  for (std::size_t k = 0; k < clusters.size(); ++k) {
+    add_parts(clusters[k], z_.data(), shares[k].data(), count, lanes.data());
+  }
+  return lanes;
+}
 
+void Meter::split(const Block& block, double* parts) {
+  read(block);
+  const std::size_t width = yardstick_.width();
+  Buffer<float> lanes = split_costs(block.rows);
   for (std::size_t j = 0; j < width; ++j) {
     ColumnSums own{};
-    BlockArray<float> lane{};
-    compress(yardstick_.columns[j], block.columns[j], block.rows, lane.data());
-    standardise(yardstick_.columns[j], block.rows, lane.data(), own);
+    BlockArray<float> z{};
+    compress(yardstick_.columns[j], block.columns[j], block.rows, z.data());
+    standardise(yardstick_.columns[j], block.rows, z.data(), own);
+    float* lane = &lanes[j * lane_stride];
     for (std::size_t i = 0; i < block.rows; ++i) {
-      parts[i * width + j] +=
-          yardstick_.rarity_weight * own.rarity[i] + Yardstick::excess_weight * own.excess[i];
+      lane[i] = (1 - own.gaps[i]) * std::max(lane[i], 0.0F) +
+                static_cast<float>(yardstick_.rarity_weight * own.rarity[i] +
+                                   Yardstick::excess_weight * own.excess[i]);
     }
+  }
+  for (std::size_t i = 0; i < block.rows; ++i) {
+    for (std::size_t j = 0; j < width; ++j) parts[i * width + j] = lanes[j * lane_stride + i];
   }
 
   for (const Relation& relation : yardstick_.relations) {

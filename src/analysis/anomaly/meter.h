@@ -36,6 +36,8 @@ class Meter {
   void group_rows(const Block& block);
   void cost_rows(std::size_t count, const Shares& shares, std::size_t first);
   void add_up(const Group& group);
+  /// Each column's part in the cost under each row's nearest cluster, in lanes.
+  Buffer<float> split_costs(std::size_t count);
 
   ColumnSums sums_{};
   BlockArray<float> total_costs_{};

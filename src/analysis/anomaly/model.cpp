@@ -69,7 +69,8 @@ void AnomalyModel::blame(const Batch& rows, double* out) const {
         for (double& part : parts) part += least_part;
         for (const std::size_t j : *gaps) parts[j] = 0;
         const double total = std::reduce(parts.begin(), parts.end());
-        for (double& part : parts) part = total > 0 ? part / total : not_a_number;
+        const double scale = total > 0 ? 1 / total : not_a_number;
+        for (double& part : parts) part *= scale;
       }
     }
   });
