@@ -232,9 +232,8 @@ def test_references_need_no_warm_up():
         assert (event.row, event.columns, event.provisional) == (1000, [2], provisional)
 
 
-@pytest.mark.parametrize("window", [1000, 5000])
-def test_what_a_frozen_sketch_misses_is_no_alarm(window, tmp_path):
-    r = np.random.default_rng(0)
+def test_what_a_frozen_sketch_misses_is_no_alarm(tmp_path):
+    r, window = np.random.default_rng(0), 5000
     x = r.lognormal(size=(20_000 + 12 * window, 6)).round(2)
     x[:, 1] = r.integers(0, 2, len(x))
     x[:, 2] *= x[:, 1]

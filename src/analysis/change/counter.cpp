@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <utility>
 
 #include "base/threads.h"
@@ -147,15 +146,18 @@ std::vector<Cell> cells_of_rows(const Layout& layout, const Batch& rows) {
   for (std::size_t first = 0; first < rows.rows; first += block_rows) {
     const std::size_t count = std::min(block_rows, rows.rows - first);
     BlockArray<std::uint64_t> hashes{};
+    BlockArray<std::uint8_t> has_gap{};
     for (const std::size_t column : layout.hashed()) {
+      const auto [low, high] = layout.rulers()[column].usable();
       convert(rows.columns[column], first, count, values.data());
       for (std::size_t i = 0; i < count; ++i) {
-        const double value = std::isnan(values[i]) ? infinity : values[i];
-        hashes[i] = std::rotl(hashes[i], hash_levels + 1) + hash_of(value, hash_bits);
+        hashes[i] = std::rotl(hashes[i], hash_levels + 1) + hash_of(values[i], hash_bits);
+        has_gap[i] |= static_cast<std::uint8_t>(!((values[i] >= low) & (values[i] <= high)));
       }
     }
     for (std::size_t i = 0; i < count; ++i) {
-      cells[first + i] = static_cast<Cell>(hashes[i] >> (hash_bits - hash_levels));
+      const auto cell = static_cast<Cell>(hashes[i] >> (hash_bits - hash_levels));
+      cells[first + i] = has_gap[i] != 0 ? Cell{1 << hash_levels} : cell;
     }
   }
   return cells;

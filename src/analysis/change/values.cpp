@@ -123,25 +123,28 @@ std::optional<Clue> likeliest_value(const Case& facts, std::size_t column) {
 std::optional<Clue> repeated_row(const Case& facts, const Panel& panel, std::size_t cell) {
   if (panel.kind != Panel::Kind::rows) return {};
   const std::vector<Cell> cells = cells_of_rows(facts.layout, facts.sample.batch());
-  std::map<std::vector<std::pair<std::size_t, double>>, std::size_t> repeats;
+  const std::span<const std::size_t> columns = facts.layout.hashed();
+  std::map<std::vector<double>, std::size_t> repeats;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (static_cast<std::size_t>(cells[i]) != cell) continue;
-    std::vector<std::pair<std::size_t, double>> row;
-    for (const std::size_t j : facts.layout.hashed()) {
-      if (!std::isnan(facts.sample.columns[j][i])) row.emplace_back(j, facts.sample.columns[j][i]);
-    }
-    if (!row.empty()) ++repeats[row];
+    std::vector<double> row;
+    for (const std::size_t j : columns) row.push_back(facts.sample.columns[j][i]);
+    ++repeats[row];
   }
   if (repeats.empty()) return {};
 
+  const auto total = [&](const Counts& counts) {
+    return std::accumulate(counts.of(panel).begin(), counts.of(panel).end(), 1e-9);
+  };
   const auto [a, b] = std::pair(facts.after.of(panel)[cell], facts.before.of(panel)[cell]);
-  const auto [n, m] = std::pair(facts.after.rows, facts.before.rows);
-  Clue clue{{Cause::value, {}, {}, b / m, a / n}, deviate(a, b, n, m)};
+  const auto [n, m] = std::pair(total(facts.after), total(facts.before));
+  Clue clue{{Cause::value, {columns.begin(), columns.end()}, {}, b / m, a / n},
+            deviate(a, b, n, m)};
   const auto count_of = [](const auto& repeat) { return repeat.second; };
-  for (const auto& [column, value] : std::ranges::max_element(repeats, {}, count_of)->first) {
-    const std::optional<Side> side = exact_side(facts, column, value);
+  const std::vector<double>& row = std::ranges::max_element(repeats, {}, count_of)->first;
+  for (std::size_t k = 0; k < row.size(); ++k) {
+    const std::optional<Side> side = exact_side(facts, columns[k], row[k]);
     if (!side) return {};
-    clue.finding.columns.push_back(column);
     clue.finding.box.push_back(*side);
   }
   return clue;
