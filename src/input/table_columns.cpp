@@ -160,8 +160,17 @@ void Table::choose_numeric_columns() {
   });
   if (request_.purpose == Purpose::sample) {
     // The other columns are not left out: they only have no say.
-    if (columns_.empty())
+    if (request_.label) {
+      visit(0, [&](TableFile& file) {
+        std::erase(not_numeric, file.layout().names[file.position_of(*request_.label)]);
+      });
+    }
+    if (columns_.empty()) {
       notes_.push_back(about(paths_[0], "has no column of numbers to guide the choice"));
+    } else if (!not_numeric.empty()) {
+      notes_.push_back(about(
+          paths_[0], "not numbers, so kept with no say in the choice: " + listed(not_numeric)));
+    }
     return;
   }
   if (columns_.empty() && (categories_.empty() || !request_.text_as_categories)) {

@@ -190,3 +190,12 @@ def test_quotes_and_odd_cells_among_numbers(delimiter, mark):
     write("\n".join([delimiter.join("axb"), *rows]))
     result = table("convert", "table.csv", "--strict", "--missing", f"-99{mark}5")
     assert_table(result, {"x": [np.nan if x == -99.5 else x for x in values]})
+
+
+def test_a_row_of_units_is_no_data():
+    write("site,depth,temp\n,m,°C\na,1,20\nb,2,19\nc,3,17\n")
+    output, notes = run("sample", "table.csv", "-n", 9, "--strict")
+    assert output == "site,depth,temp\na,1,20\nb,2,19\nc,3,17\n"
+    assert "passed over line 2" in notes
+    assert 'no say in the choice: "site"' in notes
+    assert "no say" not in run("sample", "table.csv", "-n", 2, "--label", "SITE")[1]

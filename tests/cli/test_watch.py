@@ -151,7 +151,7 @@ def test_a_full_disk_is_told_and_spares_the_last_checkpoint(start):
         "-",
         "--state",
         "state",
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000,) * 2),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10_000,) * 2),
     )
     feed(process, b"x,y\n" + lines(4000, 4100, shift_from=0))
     assert b"state: cannot write" in process.stderr.readline()

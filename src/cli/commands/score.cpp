@@ -50,12 +50,9 @@ std::vector<std::vector<double>> verdicts(const Scorer& scorer, const Batch& row
   for (std::size_t i = 0; i < rows.rows; ++i) {
     const std::span row(&blame[i * width], width);
     const auto worst = static_cast<std::size_t>(std::ranges::max_element(row) - row.begin());
-    const bool has_value = !std::isnan(static_cast<const double*>(rows.columns[worst].data)[i]);
-    if (!has_value) columns[0][i] = not_a_number;
     columns[1][i] = Scorer::tail_probability(columns[0][i]);
-    columns[2][i] = has_value ? real(worst) : not_a_number;
-    for (std::size_t j = 0; shares && j < width; ++j)
-      columns[3 + j][i] = has_value ? row[j] : not_a_number;
+    columns[2][i] = std::isnan(columns[0][i]) ? not_a_number : real(worst);
+    for (std::size_t j = 0; shares && j < width; ++j) columns[3 + j][i] = row[j];
   }
   return columns;
 }

@@ -1,6 +1,7 @@
 #include "cli/simulation/laws.h"
 
 #include <cmath>
+#include <utility>
 
 namespace densketch::cli {
 namespace {
@@ -52,6 +53,20 @@ void requests(Dice& dice, Draw row) {
 }
 
 }  // namespace
+
+/// Marsaglia's polar method.
+double Dice::normal() {
+  if (const std::optional<double> spare = std::exchange(spare_, {})) return *spare;
+  for (;;) {
+    const double x = 2 * uniform() - 1;
+    const double y = 2 * uniform() - 1;
+    const double square = x * x + y * y;
+    if (square >= 1) continue;
+    const double scale = std::sqrt(-2 * std::log(square) / square);
+    spare_ = y * scale;
+    return x * scale;
+  }
+}
 
 std::vector<Law> known_laws() {
   std::vector<Law> laws = {

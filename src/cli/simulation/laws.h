@@ -1,25 +1,24 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
-#include <random>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/random.h"
+
 namespace densketch::cli {
 
-class Dice {
+class Dice : public Random {
  public:
-  explicit Dice(std::uint64_t seed) : bits_(seed) {}
+  using Random::Random;
 
-  double uniform() { return std::uniform_real_distribution<double>()(bits_); }
-  double exponential() { return std::exponential_distribution<double>()(bits_); }
-  double normal() { return normal_(bits_); }
+  double normal();
 
  private:
-  std::mt19937_64 bits_;
-  std::normal_distribution<double> normal_;
+  /// Normals come in pairs.
+  std::optional<double> spare_;
 };
 
 /// A distribution to draw test rows from.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "base/threads.h"
 #include "cli/arguments/options.h"
 #include "cli/command.h"
 #include "cli/output/console.h"
@@ -17,7 +18,9 @@
 namespace densketch::cli {
 namespace {
 
-constexpr std::uint64_t batch_rows = 32'768;
+/// Each slice has dice of its own, so that threads can share the drawing.
+constexpr std::size_t slice_rows = 2048;
+constexpr std::size_t batch_rows = 16 * slice_rows;
 
 struct SimulateSettings {
   std::string name;
@@ -58,15 +61,19 @@ void simulate(const SimulateSettings& settings) {
   }
 
   TableOutput output(settings.destination, numeric_fields(law->columns));
-  Dice dice(settings.seed);
-  std::vector<double> row(law->columns.size());
-  std::vector<std::vector<double>> columns(row.size(), std::vector<double>(batch_rows));
+  std::vector columns(law->columns.size(), std::vector<double>(batch_rows));
   for (std::uint64_t done = 0; done < settings.rows;) {
     const std::size_t rows = std::min(batch_rows, settings.rows - done);
-    for (std::size_t i = 0; i < rows; ++i) {
-      law->draw(dice, row);
-      for (std::size_t j = 0; j < row.size(); ++j) columns[j][i] = row[j];
-    }
+    for_each_task((rows + slice_rows - 1) / slice_rows, [&](std::size_t slice) {
+      const std::size_t first = slice * slice_rows;
+      // The streams count down, as those of a sketch with the same seed count up.
+      Dice dice(settings.seed, ~(done + first));
+      std::vector<double> row(columns.size());
+      for (std::size_t i = first; i < first + slice_rows; ++i) {
+        law->draw(dice, row);
+        for (std::size_t j = 0; j < row.size(); ++j) columns[j][i] = row[j];
+      }
+    });
     done += rows;
     output.write(batch_of(columns, rows),
                  static_cast<double>(done) / static_cast<double>(settings.rows));

@@ -58,6 +58,17 @@ const Row* HeaderSearch::header() const {
   return best;
 }
 
+bool HeaderSearch::is_subheading(const Row& row) const {
+  if (row.cells.size() != width_) return false;
+  std::size_t words = 0;
+  for (std::size_t i = 0; i < width_; ++i) {
+    const Kind kind = read_cell(row.cells[i]).kind;
+    if (kind > Kind::text) return false;
+    if (kind == Kind::text && kinds_[i] > Kind::text) ++words;
+  }
+  return words >= 2;
+}
+
 const Row* HeaderSearch::first_full_row() const {
   const auto found = std::ranges::find_if(excerpt_.rows, [&](const Row& row) {
     return row.cells.size() == width_ && !std::ranges::all_of(row.cells, &std::string::empty);

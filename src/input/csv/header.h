@@ -19,6 +19,8 @@ class HeaderSearch {
   /// The row that names the columns, or null. Of the rows above the values, it is the one with the
   /// most names, which sets it apart from titles, groups of columns and units.
   const Row* header() const;
+  /// Whether a row has units, or more names, above several columns of values, and no value.
+  bool is_subheading(const Row& row) const;
   /// The first row of the table's width that is not empty, or null.
   const Row* first_full_row() const;
 

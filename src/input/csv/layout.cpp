@@ -109,6 +109,11 @@ CsvLayout find_csv_layout(std::string_view head, std::optional<bool> has_header)
     layout.notes.push_back(
         fmt::format("passed over {} above the table", counted(first->line, "line")));
   }
+  if (header != nullptr && header != &excerpt.rows.back() && search.is_subheading(header[1])) {
+    layout.notes.push_back(
+        fmt::format("passed over line {}, as the columns' units", header[1].line + 1));
+    layout.first_line = 1 + header[1].end_line;
+  }
   if (!layout.named && may_have_header) {
     layout.notes.emplace_back("found no header, so columns go by position");
   }

@@ -4,7 +4,6 @@
 #include <array>
 #include <charconv>
 #include <cstring>
-#include <deque>
 
 #include "input/text.h"
 
@@ -102,13 +101,17 @@ class Cursor {
 /// What the cells of a block view.
 struct PlainBlock {
   std::shared_ptr<const std::string> text;
-  std::deque<std::string> unescaped = {};
+  /// It has room for all the text, so it never moves.
+  std::string unescaped = {};
+  std::size_t used = 0;
 
   std::string_view with_single_quotes(std::string_view cell) {
-    std::string& single = unescaped.emplace_back();
-    single.reserve(cell.size());
-    for (std::size_t i = 0; i < cell.size(); i += cell[i] == '"' ? 2 : 1) single += cell[i];
-    return single;
+    unescaped.resize(text->size());
+    char* const start = &unescaped[used];
+    char* end = start;
+    for (std::size_t i = 0; i < cell.size(); i += cell[i] == '"' ? 2 : 1) *end++ = cell[i];
+    used += cell.size();
+    return {start, end};
   }
 };
 
