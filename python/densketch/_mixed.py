@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import datetime
 import itertools
-import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _frames, _table, _times
+from . import _codes, _frames, _table, _times
 from ._core import Error
 
 Text = tuple[NDArray[np.uint32], list[str]]
@@ -43,20 +42,6 @@ def _holds_numbers(column: Any) -> bool:
     return True
 
 
-def _text(column: Any) -> Text:
-    """A missing value's code is -1, which wraps round to the core's."""
-    if pandas := sys.modules.get("pandas"):
-        is_series = isinstance(column, pandas.Series)
-        codes, distinct = pandas.factorize(column if is_series else np.asarray(column, object))
-    else:
-        distinct = {}
-        values = np.asarray(column).tolist()
-        codes = [
-            -1 if v is None or v != v else distinct.setdefault(v, len(distinct)) for v in values
-        ]
-    return np.asarray(codes, np.int64).astype(np.uint32), [str(value) for value in distinct]
-
-
 def _read_array(array: Any, schema: Schema | None) -> tuple[Schema, Rows]:
     array = _table.numbers(array, "X")
     if array.ndim == 1:
@@ -69,7 +54,7 @@ def _read_array(array: Any, schema: Schema | None) -> tuple[Schema, Rows]:
 def _read_frame(frame: Any, schema: Schema | None, time: str | None) -> tuple[Schema, Rows]:
     """The first column of times is the time, unless one is named. The others are left out."""
     names = [name if isinstance(name, str) else "" for name in _frames.names_of(frame) or [""]]
-    if schema and schema == (names, []) and time is None and len(frame) <= _FEW_ROWS:
+    if schema == Schema(names, []) and time is None and len(frame) <= _FEW_ROWS:
         whole = np.asarray(frame)
         if whole.dtype.kind in "iuf":
             return _read_array(whole, schema)
@@ -87,7 +72,7 @@ def _read_frame(frame: Any, schema: Schema | None, time: str | None) -> tuple[Sc
         texts = [j for j in rest if j not in numbers]
     return schema or Schema([names[j] for j in numbers], [names[j] for j in texts]), (
         [_table.numbers(columns[j], f'column "{names[j] or j}"') for j in numbers],
-        [_text(columns[j]) for j in texts],
+        [_codes.coded(columns[j]) for j in texts],
         _times.seconds(columns[timed[0]]) if timed else None,
     )
 

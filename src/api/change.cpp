@@ -67,10 +67,11 @@ std::vector<Event> ChangeDetector::State::take(const Batch& batch,
   with_threads(options.threads, [&] {
     for (std::size_t first = 0; first < batch.rows;) {
       const change::Clock::Step step = clock.advance(batch, first, options.window);
+      const std::size_t end = first + step.rows;
       now.row = rows;
-      if (options.flag_below > 0) flagger.add(change::slice(batch, first, step.rows), now);
-      stream.add(change::slice(keyed.batch, first, step.rows), now);
-      first += step.rows;
+      if (options.flag_below > 0) flagger.add(slice_of(batch, first, end), now);
+      stream.add(slice_of(keyed.batch, first, end), now);
+      first = end;
       rows += step.rows;
       if (step.closed) close_window(*step.closed, now);
     }

@@ -38,7 +38,7 @@ void Counter::add(const Layout& layout, const Batch& rows) {
   dealt_.resize(rulers.size() * chunk_rows);
   banded_.resize(dealt_.size());
   for (std::size_t first = 0; first < rows.rows; first += chunk_rows) {
-    const Batch chunk = slice(rows, first, std::min(chunk_rows, rows.rows - first));
+    const Batch chunk = slice_of(rows, first, std::min(first + chunk_rows, rows.rows));
     const std::size_t blocks = round_up(chunk.rows, block_rows) / block_rows;
     const bool is_small = chunk.rows * rulers.size() < parallel_values;
     for_ranges(blocks, is_small ? blocks : 1, [&](std::size_t begin, std::size_t end) {
@@ -161,19 +161,6 @@ std::vector<Cell> cells_of_rows(const Layout& layout, const Batch& rows) {
     }
   }
   return cells;
-}
-
-Batch slice(const Batch& rows, std::size_t first, std::size_t count) {
-  Batch part{.rows = count, .columns = rows.columns};
-  part.times = rows.times;
-  const auto skip = [&](Column& column) {
-    column.data =
-        static_cast<const char*>(column.data) + static_cast<std::ptrdiff_t>(first) * column.stride;
-    column.validity_offset += first;
-  };
-  std::ranges::for_each(part.columns, skip);
-  if (part.times) skip(*part.times);
-  return part;
 }
 
 }  // namespace densketch::change

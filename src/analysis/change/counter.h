@@ -52,7 +52,4 @@ Counts count(const Layout& layout, const Rows& rows);
 /// Each row's cell in the panel of whole rows; one past the last if a value is missing.
 std::vector<Cell> cells_of_rows(const Layout& layout, const Batch& rows);
 
-/// Rows [first, first + count) of a batch.
-Batch slice(const Batch& rows, std::size_t first, std::size_t count);
-
 }  // namespace densketch::change

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "analysis/change/counter.h"
 #include "analysis/change/wording.h"
 #include "densketch/notation.h"
 
@@ -29,7 +28,7 @@ void Flagger::add(const Batch& rows, Setting& setting) {
     const std::uint64_t next = std::max(least, std::bit_ceil(sample.seen() + 1));
     const std::size_t count = std::min<std::uint64_t>(rows.rows - first, next - sample.seen());
     if (!setting.is_trusted) flag(rows, first, count, setting);
-    sample.add(slice(rows, first, count));
+    sample.add(slice_of(rows, first, first + count));
     first += count;
     if (sample.seen() == next) rebuild(setting);
     if (sample.seen() >= last_build) forget();
@@ -46,12 +45,12 @@ void Flagger::flag(const Batch& rows, std::size_t first, std::size_t count,
                    Setting& setting) const {
   if (!model_) return;
   std::vector<double> scores(count);
-  model_->score(slice(rows, first, count), scores.data());
+  model_->score(slice_of(rows, first, first + count), scores.data());
   const double least_score = -std::log10(setting.options.flag_below);
   for (std::size_t i = 0; i < count; ++i) {
     if (!(scores[i] > least_score)) continue;
     std::vector<double> blame(model_->width());
-    model_->blame(slice(rows, first + i, 1), blame.data());
+    model_->blame(slice_of(rows, first + i, first + i + 1), blame.data());
     const double chance = std::pow(10, -scores[i]);
     Event& event = setting.raise(EventKind::anomaly, "");
     event.row += first + i + 1;

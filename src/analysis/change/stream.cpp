@@ -21,10 +21,10 @@ void Stream::add(const Batch& rows, Setting& setting) {
   if (!monitor_) {
     const std::size_t room = most_held_values / setting.schema.size() - held_.size();
     held = std::min(rows.rows, room);
-    held_.append(slice(rows, 0, held));
+    held_.append(slice_of(rows, 0, held));
     if (held < room) return;
   }
-  const Batch rest = slice(rows, held, rows.rows - held);
+  const Batch rest = slice_of(rows, held, rows.rows);
   const Layout& layout = place(setting).layout();
   const bool is_small = rest.rows < block_rows;
   if (is_small) held_.append(rest);
@@ -67,11 +67,11 @@ Monitor& Stream::place(Setting& setting) {
   Monitor& monitor = lay_out(all, setting);
   std::size_t first = 0;
   for (const auto& [end, pace] : std::exchange(held_windows_, {})) {
-    add(slice(all, first, end - first), setting);
+    add(slice_of(all, first, end), setting);
     close(pace, setting);
     first = end;
   }
-  add(slice(all, first, all.rows - first), setting);
+  add(slice_of(all, first, all.rows), setting);
   return monitor;
 }
 
