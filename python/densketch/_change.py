@@ -187,6 +187,11 @@ class ChangeDetector:
         self._adopt(detector)
         return self
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        # The core does not save its threads.
+        self._detector.set_options(self._options)
+
     def __repr__(self) -> str:
         return "<ChangeDetector: {rows} rows, {checks} checks, {alarms} alarms>".format(
             **self.status()

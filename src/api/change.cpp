@@ -1,4 +1,3 @@
-#include <array>
 #include <cmath>
 
 #include "api/change_state.h"
@@ -35,12 +34,6 @@ void check(const Schema& schema, const ChangeOptions& options) {
 }
 
 }  // namespace
-
-std::string_view name_of(EventKind kind) {
-  constexpr std::array<std::string_view, 9> names = {
-      "change", "missing", "rate", "silence", "settled", "end", "drift", "dull", "anomaly"};
-  return names.at(static_cast<std::size_t>(kind));
-}
 
 ChangeDetector::State::State(Schema columns, const ChangeOptions& chosen)
     : schema(std::move(columns)), options(chosen), stream(schema.size()) {

@@ -4,6 +4,7 @@
 #include "analysis/change/flagger.h"
 #include "analysis/change/silence.h"
 #include "analysis/change/stream.h"
+#include "densketch/change.h"
 
 namespace densketch {
 

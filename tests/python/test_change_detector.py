@@ -209,6 +209,11 @@ def test_small_frames_raise_what_an_array_does(convert):
     assert (event.kind, event.row, event.columns) == ("missing", 3800, ["b"])
 
 
+def test_a_copy_keeps_its_threads():
+    detector = dsk.ChangeDetector(reference=normal(500), n_jobs=1)
+    assert pickle.loads(pickle.dumps(detector))._detector.options() == detector._detector.options()
+
+
 def test_the_state_does_not_grow_with_new_texts():
     detector, sizes = dsk.ChangeDetector(2000), []
     for first in range(0, 400_000, 20_000):

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "analysis/change/counts.h"
-#include "densketch/change.h"
+#include "densketch/change_options.h"
 
 namespace densketch::change {
 

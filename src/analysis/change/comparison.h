@@ -2,7 +2,7 @@
 
 #include "analysis/change/digest.h"
 #include "analysis/change/vocabulary.h"
-#include "densketch/compare.h"
+#include "densketch/comparison.h"
 
 namespace densketch::change {
 

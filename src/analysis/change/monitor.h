@@ -7,7 +7,8 @@
 
 #include "analysis/change/surprise.h"
 #include "analysis/change/vocabulary.h"
-#include "densketch/change.h"
+#include "densketch/change_options.h"
+#include "densketch/event.h"
 
 namespace densketch::change {
 

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "densketch/event.h"
 #include "densketch/notation.h"
 
 namespace densketch {
@@ -13,6 +14,12 @@ std::string_view name_of(Cause cause) {
   constexpr std::array<std::string_view, 8> names = {"box",   "value",      "location", "spread",
                                                      "tails", "dependence", "missing",  "rate"};
   return names.at(static_cast<std::size_t>(cause));
+}
+
+std::string_view name_of(EventKind kind) {
+  constexpr std::array<std::string_view, 9> names = {
+      "change", "missing", "rate", "silence", "settled", "end", "drift", "dull", "anomaly"};
+  return names.at(static_cast<std::size_t>(kind));
 }
 
 std::vector<std::size_t> columns_of(std::span<const Finding> findings) {
