@@ -27,8 +27,8 @@ using Whole = hn::RebindToSigned<Floats>;
 struct Leaders {
   static constexpr std::int32_t member_bits = Features::most - 1;
 
-  Vector greatest = all(0);
-  hn::Vec<Whole> material = hn::Zero(Whole());
+  Vector greatest;
+  hn::Vec<Whole> material;
 
   HWY_INLINE void offer(Vector surprise, Vector effect, hn::Vec<Whole> members) {
     greatest = hn::Max(greatest, surprise);
@@ -48,8 +48,8 @@ Survey survey(const Features& features, SurveyRates rates) {
   const Floats d;
   const Features f = features;
   const auto zero = hn::Zero(d);
-  Leaders of_one;
-  Leaders of_three;
+  Leaders of_one{zero, hn::Zero(Whole())};
+  Leaders of_three{zero, hn::Zero(Whole())};
   auto noise_sum = zero;
   auto support_sum = zero;
   auto members = hn::Iota(Whole(), 0);
