@@ -32,6 +32,11 @@ class Discrepancy:
         gaps = [self._summed_features(self.points[s]) / len(s) - self.whole for s in samples]
         return float(np.sqrt(2 * np.mean(np.square(gaps))))
 
+    def of_uniform(self, n: int) -> float:
+        """The same over every sample of n distinct rows. A row's features have a known length."""
+        rows = len(self.points)
+        return float(np.sqrt((1 - 2 * np.mean(self.whole**2)) / n * (rows - n) / (rows - 1)))
+
     def _summed_features(self, points: Array) -> Array:
         phases = (points @ self.frequencies).astype(np.float32)
         return np.r_[

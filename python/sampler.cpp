@@ -51,6 +51,7 @@ void bind_sampler(nb::module_& module) {
       .def("offer",
            [](Sampler& self, std::size_t rows) { return to_numpy<std::int64_t>(self.offer(rows)); })
       .def("merge", &Sampler::merge)
+      .def("set_threads", &Sampler::set_threads)
       .def("seen", &Sampler::seen)
       .def("capacity", &Sampler::capacity)
       .def("candidates",

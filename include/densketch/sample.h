@@ -68,6 +68,9 @@ class Sampler {
   /// Appends the other's stream: its positions move up by `seen()`.
   void merge(const Sampler& other);
 
+  /// It is not saved by `to_bytes`.
+  void set_threads(int threads);
+
   std::uint64_t seen() const;
   /// The most candidates that there can be.
   std::size_t capacity() const;

@@ -5,37 +5,32 @@ from __future__ import annotations
 import operator
 from collections.abc import Sequence, Sized
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _frames, _options, _table
+from . import _codes, _core, _frames, _options, _table
+from ._candidates import Candidates, Part
 from ._core import Error
 from ._declaration import index_of
 from ._frames import Indices
 
-# Each part is a table, which takes far more memory than a few rows do.
-_MOST_PARTS = 1024
+# Trying a column's first rows spares converting all its text, only to find that it is text.
+_TRIAL_ROWS = 16
+_MISCOUNT = "there must be one label for each row"
 
 
-@dataclass
-class _Kept:
-    """Rows that may be chosen, in the order of the stream."""
+class _Form(NamedTuple):
+    """What all the batches of a stream have in common."""
 
-    positions: Indices
-    rows: Any
-    labels: NDArray[Any] | None
-
-    def take(self, which: Indices) -> _Kept:
-        labels = None if self.labels is None else self.labels[which]
-        return _Kept(self.positions[which], _frames.take(self.rows, which), labels)
+    layout: object
+    # The name of a column, or whether labels come apart from the rows.
+    labels: str | bool
 
 
-@dataclass
-class _Chosen:
-    kept: _Kept
+class _Chosen(NamedTuple):
+    part: Part
     weights: NDArray[np.float64]
     components: NDArray[np.float64]
 
@@ -81,17 +76,19 @@ class Sampler:
         mixtures: int | None = None,
         n_jobs: int | None = None,
     ) -> None:
+        self._threads = _options.threads(n_jobs)
         self._core = _core.Sampler(
             max(0, operator.index(n)),
             method,
-            max(0, pool or 0),
-            max(0, mixtures or 0),
-            _options.threads(n_jobs),
+            _options.count(pool or 0, "pool"),
+            _options.count(mixtures or 0, "mixtures"),
+            self._threads,
             _options.seed(random_state),
         )
-        self._columns = columns
-        self._parts: list[_Kept] = []
-        self._held = 0
+        self._columns = [columns] if isinstance(columns, str) else columns
+        self._is_guided = method != "uniform" or columns is not None
+        self._form = _Form(None, False)
+        self._candidates: Candidates | None = None
         self._chosen: _Chosen | None = None
 
     def partial_fit(self, X: Any, labels: Any = None) -> Sampler:
@@ -100,40 +97,38 @@ class Sampler:
         `labels` is a class for each row, or the name of a column that holds it. Each class then
         gets its share of the sample, and is matched by itself.
         """
-        given = None if labels is None or isinstance(labels, str) else np.asarray(labels)
-        mismatch = Error("there must be one label for each row")
-        if given is not None and (
-            given.ndim != 1 or (isinstance(X, Sized) and len(given) != len(X))
-        ):
-            raise mismatch
-        done = 0
+        if labels is None or isinstance(labels, str):
+            for batch in _frames.batches(X):
+                self._offer(batch, labels or False, None)
+            return self
+        labels = np.asarray(labels)
+        if labels.ndim != 1 or (isinstance(X, Sized) and len(labels) != len(X)):
+            raise Error(_MISCOUNT)
         for batch in _frames.batches(X):
-            own = None if given is None else given[done : done + len(batch)]
-            if own is not None and len(own) != len(batch):
-                raise mismatch
-            self._offer(batch, labels if own is None else own)
-            done += len(batch)
-        if given is not None and len(given) != done:
-            raise mismatch
+            if len(labels) < len(batch):
+                raise Error(_MISCOUNT)
+            self._offer(batch, True, labels)
+            labels = labels[len(batch) :]
+        if len(labels) > 0:
+            raise Error(_MISCOUNT)
         return self
 
     def merge(self, other: Sampler) -> Sampler:
         """Appends the stream that `other` has seen. Both must have the same size and method."""
-        if other._parts:
-            theirs = other._candidates()
-            self._check_layout(theirs.rows, theirs.labels is not None)
-            offset = self._core.seen()
+        if other._candidates is not None:
+            self._check(other._form)
+            theirs, offset = other._candidates.joined(), self._core.seen()
             self._core.merge(other._core)
-            self._keep(_Kept(theirs.positions + offset, theirs.rows, theirs.labels))
+            self._keep(theirs._replace(positions=theirs.positions + offset), other._form, offset)
         return self
 
     def sample(self) -> Any:
         """The chosen rows, in the order of the stream, as the kind of table that was given."""
-        return self._choose().kept.rows
+        return self._choose().part.rows
 
     def indices(self) -> Indices:
         """The chosen rows' positions in the stream."""
-        return self._choose().kept.positions
+        return self._choose().part.positions
 
     def weights(self) -> NDArray[np.float64]:
         """How many rows each chosen one stands for. They differ only for "coreset"."""
@@ -146,81 +141,74 @@ class Sampler:
             raise Error('only method "emr" finds principal components')
         return chosen.components
 
-    def _offer(self, batch: Any, labels: str | NDArray[Any] | None) -> None:
-        self._check_layout(batch, labels is not None)
-        if isinstance(labels, str):
-            _table.position_of(labels, [str(name) for name in _frames.names_of(batch) or []])
-        offset = self._core.seen()
+    def __getstate__(self) -> dict[str, Any]:
+        if self._candidates is not None:
+            self._candidates.joined()
+        return vars(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._core.set_threads(self._threads)
+
+    def _offer(self, batch: Any, source: str | bool, labels: NDArray[Any] | None) -> None:
+        form, offset = _Form(_frames.layout(batch), source), self._core.seen()
+        self._check(form)
+        if offset == 0 and isinstance(source, str):
+            _column_of(batch, source)
         which = self._core.offer(len(batch))
-        if len(which) == 0 and self._parts:
-            self._chosen = None
-            return
-        rows = _frames.take(batch, which)
-        if isinstance(labels, str):
-            self._keep(_Kept(which + offset, rows, np.asarray(rows[labels])))
-        else:
-            self._keep(_Kept(which + offset, rows, None if labels is None else labels[which]))
-
-    def _check_layout(self, rows: Any, labelled: bool) -> None:
-        if not self._parts or not self._core.seen():
-            return
-        if _frames.layout(rows) != _frames.layout(self._parts[0].rows):
-            raise Error("these rows differ from the earlier ones in their columns or kind of table")
-        if labelled != (self._parts[0].labels is not None):
-            raise Error("give labels with every batch, or with none")
-
-    def _keep(self, part: _Kept) -> None:
-        self._parts = [*self._parts, part] if self._held else [part]
-        self._held += len(part.positions)
         self._chosen = None
-        if self._held > 2 * self._core.capacity() or len(self._parts) > _MOST_PARTS:
-            self._candidates()
+        if len(which) > 0 or offset == 0:
+            own = None if labels is None else labels[which]
+            self._keep(Part(which + offset, _frames.take(batch, which), own), form, offset)
 
-    def _candidates(self) -> _Kept:
-        """Joins the parts, and drops the rows that can no longer be chosen."""
-        if not self._parts:
-            raise Error("the sampler has no rows yet; call partial_fit first")
-        labels = [part.labels for part in self._parts if part.labels is not None]
-        joined = _Kept(
-            np.concatenate([part.positions for part in self._parts]),
-            _frames.concatenate([part.rows for part in self._parts]),
-            np.concatenate(labels) if labels else None,
-        )
-        needed = self._core.candidates()
-        if len(needed) < len(joined.positions):
-            joined = joined.take(np.searchsorted(joined.positions, needed))
-        self._parts, self._held = [joined], len(needed)
-        return joined
+    def _check(self, form: _Form) -> None:
+        if form == self._form or self._core.seen() == 0:
+            return
+        if form.layout != self._form.layout:
+            raise Error("these rows differ from the earlier ones in their columns or kind of table")
+        raise Error("give labels in one way with every batch, or with none")
+
+    def _keep(self, part: Part, form: _Form, offset: int) -> None:
+        """A table with no rows may have any types, so it counts only while there is no other."""
+        self._chosen = None
+        if self._candidates is None or offset == 0:
+            self._candidates, self._form = Candidates(self._core, part), form
+        elif len(part.positions) > 0:
+            self._candidates.add(part)
 
     def _choose(self) -> _Chosen:
+        if self._candidates is None:
+            raise Error("the sampler has no rows yet; call partial_fit first")
         if self._chosen is None:
-            kept = self._candidates()
+            kept, source = self._candidates.joined(), self._form.labels
+            labels = _column_of(kept.rows, source) if isinstance(source, str) else kept.labels
             picks, weights, components = self._core.choose(
-                _core.Table(self._guides(kept.rows)), len(kept.positions), _codes(kept.labels)
+                _core.Table(_guides(kept.rows, self._columns) if self._is_guided else []),
+                len(kept.positions),
+                np.empty(0, np.uint32)
+                if labels is None
+                else _codes.coded(labels, self._threads)[0],
             )
             self._chosen = _Chosen(kept.take(picks), weights, components.reshape(-1, 2))
         return self._chosen
 
-    def _guides(self, rows: Any) -> list[NDArray[Any]]:
-        columns = _frames.columns_of(rows)
-        if self._columns is not None:
-            names = [str(name) for name in _frames.names_of(rows) or [""] * len(columns)]
-            return [
-                _table.numbers(columns[index_of(column, names)], f'column "{column}"')
-                for column in self._columns
-            ]
-        guides = []
-        for column in columns:
-            with suppress(Error):
-                guides.append(_table.numbers(column, "a column"))
-        return guides
+
+def _column_of(table: Any, column: str | int) -> Any:
+    columns = _frames.columns_of(table)
+    names = [str(name) for name in _frames.names_of(table) or [""] * len(columns)]
+    return columns[index_of(column, names)]
 
 
-def _codes(labels: NDArray[Any] | None) -> NDArray[np.uint32]:
-    """Classes numbered by first appearance. As text, missing labels are one class too."""
-    found: dict[str, int] = {}
-    texts = [] if labels is None else map(str, labels.tolist())
-    return np.array([found.setdefault(text, len(found)) for text in texts], np.uint32)
+def _guides(table: Any, columns: Sequence[str | int] | None) -> list[NDArray[Any]]:
+    """These columns, or else all that hold numbers."""
+    if columns is not None:
+        return [_table.numbers(_column_of(table, each), f'column "{each}"') for each in columns]
+    guides = []
+    for column in _frames.columns_of(table):
+        with suppress(Error):
+            _table.numbers(getattr(column, "iloc", column)[:_TRIAL_ROWS], "")
+            guides.append(_table.numbers(column, ""))
+    return guides
 
 
 def subsample(
@@ -241,5 +229,7 @@ def subsample(
     >>> X[subsample(X, 1000)].shape
     (1000, 3)
     """
+    if method == "uniform" and options.get("pool") is None:
+        options["pool"] = max(n, 0)  # It gives the same rows; a larger pool is only for merging.
     sampler = Sampler(n, method, random_state, **options).partial_fit(X, labels)
     return (sampler.indices(), sampler.weights()) if method == "coreset" else sampler.indices()

@@ -109,8 +109,7 @@ class Fit(Job[Density | GroupedDensity]):
         return Density(**options) if self.by is None else GroupedDensity(**options)
 
     def _add(self, summary: Density | GroupedDensity, table: Any) -> None:
-        if isinstance(summary, Density):
-            summary._warned = True
+        summary._warned = True
         self._learn(summary, table)
 
     def _learn(self, summary: Density | GroupedDensity, table: Any) -> None:
@@ -155,8 +154,7 @@ class Score:
             raise Error(f"rows are scored by a Density, not by a {type(density).__name__}")
         if measure not in _MEASURES:
             raise Error(f'no measure "{measure}"; they are {", ".join(_MEASURES)}')
-        if density.info()["rows"] == 0:
-            raise Error("the sketch has no rows, so it cannot score any yet")
+        density._fitted()
         if columns is None and not all(density._names):
             raise Error("the density's columns have no names; list the table's with columns=")
         self.columns = chosen(columns, density._names)

@@ -1,8 +1,10 @@
 #include "analysis/coreset.h"
 
 #include <algorithm>
-#include <numeric>
+#include <functional>
+#include <span>
 
+#include "analysis/nearest.h"
 #include "analysis/thinning.h"
 #include "base/numbers.h"
 #include "base/threads.h"
@@ -14,18 +16,21 @@ constexpr std::size_t most_cells = 64;
 constexpr std::size_t least_rows_a_cell = 8;
 /// The share of the sample that is spread evenly over the cells, and not by their sizes.
 constexpr double even_share = 0.25;
-/// The cells are many and already compact, so large blocks would add mostly time.
-constexpr std::size_t largest_block = 128;
+/// Distances are summed by slices, so that finding the next centre reads only one.
+constexpr std::size_t slice_points = 1024;
 
 using Cells = std::vector<std::vector<std::uint32_t>>;
 
-std::size_t draw_in_proportion(const std::vector<float>& weights, Random& random) {
-  double left =
-      random.uniform() * std::reduce(weights.begin(), weights.end(), 0.0, std::plus<double>());
+/// Some weight must be positive.
+template <class T, class Weight = std::identity>
+std::size_t draw_in_proportion(std::span<const T> items, Random& random, Weight weight = {}) {
+  double total = 0;
+  for (const T& item : items) total += std::invoke(weight, item);
+  double left = random.uniform() * total;
   std::size_t drawn = 0;
-  for (std::size_t i = 0; i < weights.size() && left > 0; ++i) {
-    if (weights[i] > 0) drawn = i;
-    left -= weights[i];
+  for (std::size_t i = 0; i < items.size() && left > 0; ++i) {
+    if (std::invoke(weight, items[i]) > 0) drawn = i;
+    left -= std::invoke(weight, items[i]);
   }
   return drawn;
 }
@@ -33,24 +38,32 @@ std::size_t draw_in_proportion(const std::vector<float>& weights, Random& random
 /// Centres alternate between the farthest point, which finds a tiny cluster, and k-means++'s
 /// draw, which follows the mass.
 Cells cut_into_cells(const Points& points, std::size_t most, Random& random) {
-  std::vector<float> distances(points.size(), std::numeric_limits<float>::infinity());
-  std::vector<std::uint8_t> nearest(points.size());
-  std::size_t count = 0;
-  for (std::size_t centre = 0; count < most && distances[centre] > 0;) {
-    for_ranges(points.size(), 4096, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) {
-        const float distance = points.squared_distance(i, centre);
-        if (distance >= distances[i]) continue;
-        distances[i] = distance;
-        nearest[i] = static_cast<std::uint8_t>(count);
-      }
-    });
-    centre = ++count % 2 == 1
-                 ? static_cast<std::size_t>(std::ranges::max_element(distances) - distances.begin())
-                 : draw_in_proportion(distances, random);
+  using Spread = Nearest::Spread;
+  Nearest nearest(points.size());
+  const auto slice = [&](std::size_t number) {
+    const auto rest = std::span<const float>(nearest.distances).subspan(number * slice_points);
+    return rest.first(std::min(slice_points, rest.size()));
+  };
+  std::uint32_t count = 0;
+  for (std::size_t centre = random.below(static_cast<std::uint32_t>(points.size()));;) {
+    const std::vector<Spread> spreads =
+        map_slices(points.size(), slice_points, [&](std::size_t begin, std::size_t end) {
+          return nearest.offer(points, centre, count, begin, end);
+        });
+    const auto farthest = std::ranges::max_element(spreads, {}, &Spread::most);
+    if (++count == most || farthest->most == 0) break;
+    if (count % 2 == 1) {
+      const auto number = static_cast<std::size_t>(farthest - spreads.begin());
+      const std::span<const float> some = slice(number);
+      centre = number * slice_points +
+               static_cast<std::size_t>(std::ranges::max_element(some) - some.begin());
+    } else {
+      const std::size_t number = draw_in_proportion(std::span(spreads), random, &Spread::sum);
+      centre = number * slice_points + draw_in_proportion(slice(number), random);
+    }
   }
   Cells cells(count);
-  for (std::uint32_t row = 0; row < points.size(); ++row) cells[nearest[row]].push_back(row);
+  for (std::uint32_t row = 0; row < points.size(); ++row) cells[nearest.cells[row]].push_back(row);
   return cells;
 }
 
@@ -80,9 +93,8 @@ std::vector<WeightedRow> coreset(const Points& points, std::size_t count, Random
   const std::vector<std::size_t> quotas = quotas_for(cells, points.size(), count);
   const std::uint64_t seed = random.bits();
   Cells picked(cells.size());
-  for_each_task(cells.size(), [&](std::size_t j) {
-    picked[j] = thin(points, cells[j], quotas[j], {seed, j}, largest_block);
-  });
+  for_each_task(cells.size(),
+                [&](std::size_t j) { picked[j] = thin(points, cells[j], quotas[j], {seed, j}); });
 
   std::vector<WeightedRow> rows;
   for (std::size_t j = 0; j < cells.size(); ++j) {

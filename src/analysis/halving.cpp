@@ -143,9 +143,10 @@ std::span<const float> Halver::signs_for(const Points& points,
   for (std::size_t i = 0; i < count; ++i) {
     float square = 0;
     float size = 0;
-    for (std::size_t j = 0; j < width; ++j) {
-      const float value = points[rows[i]][j];
-      lines[j * pitch + i] = value;
+    float* entry = &lines[i];
+    for (const float value : points[rows[i]]) {
+      *entry = value;
+      entry += pitch;
       square += value * value;
       size += std::abs(value);
     }

@@ -15,10 +15,7 @@ namespace densketch {
 /// Each row has exactly the same chance. However the halves are made, a fair coin decides which is
 /// which, and it is never used to lower the error. So a row is in either half with probability 1/2,
 /// and the rest follows by induction on the number of rows.
-///
-/// Halves are balanced block by block. `largest_block` trades some of that balance for time.
 std::vector<std::uint32_t> thin(const Points& points, std::vector<std::uint32_t> rows,
-                                std::size_t count, Random random,
-                                std::size_t largest_block = SIZE_MAX);
+                                std::size_t count, Random random);
 
 }  // namespace densketch

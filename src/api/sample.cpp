@@ -8,7 +8,6 @@
 #include "analysis/emr.h"
 #include "analysis/thinning.h"
 #include "api/names.h"
-
 #include "base/threads.h"
 #include "store/container.h"
 #include "summary/pool.h"
@@ -36,25 +35,10 @@ std::size_t pool_rows_for(const SampleOptions& options) {
     throw Error("the pool must be at least as large as the sample, and at most " +
                 std::to_string(least_pool_factor * max_sample_size) + " rows");
   }
+  // A uniform sample chooses nothing. Its spare rows keep shards of one seed from agreeing.
   const std::size_t factor = options.method == SampleMethod::uniform ? 1 : least_pool_factor;
   return std::max(factor * options.size,
                   std::min(most_pool_factor * options.size, cheap_pool_rows));
-}
-
-template <class T>
-std::vector<T> first_numbers(std::size_t count) {
-  std::vector<T> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), T{0});
-  return numbers;
-}
-
-template <class Index>
-std::vector<std::uint32_t> labels_at(std::span<const std::uint32_t> labels,
-                                     const std::vector<Index>& rows) {
-  std::vector<std::uint32_t> picked;
-  for (std::size_t i = 0; i < rows.size() && !labels.empty(); ++i)
-    picked.push_back(labels[rows[i]]);
-  return picked;
 }
 
 void check_labels(std::span<const std::uint32_t> labels, std::size_t rows) {
@@ -68,32 +52,48 @@ struct Choice {
   std::array<double, 2> components = {};
 };
 
-/// Chooses among a pool of `size` rows, which are in random order.
-std::vector<Choice> choose_among(Rows pool, std::size_t size, std::span<const std::uint32_t> labels,
-                                 const SampleOptions& options) {
-  const std::size_t count = std::min(options.size, size);
-  const double weight = real(size) / real(count);
-  const Random random(~options.seed, size);
-  fill_gaps(pool);
+/// The paper's algorithm scans its rows, so they must come in a random `order`.
+std::vector<Choice> choose_by_emr(const Batch& rows, const std::vector<std::size_t>& order,
+                                  std::size_t count, std::size_t mixtures, std::uint64_t seed) {
+  if (rows.columns.empty()) throw Error("method emr needs a numeric column");
+  Rows shuffled(rows.columns.size());
+  shuffled.append({.rows = rows.rows, .columns = rows.columns}, order);
+  for (auto& column : shuffled.columns) fill_gaps(column);
+  const EmrSample sample = emr_sample(shuffled, count, mixtures, seed);
   std::vector<Choice> chosen;
+  for (std::size_t i = 0; i < count; ++i)
+    chosen.push_back({order[sample.rows[i]], real(rows.rows) / real(count), sample.components[i]});
+  return chosen;
+}
+
+/// `rows` and `labels` are those of the pool's positions.
+std::vector<Choice> choose_among(const Pool& pool, const Batch& rows,
+                                 std::span<const std::uint32_t> labels,
+                                 const SampleOptions& options) {
+  const std::size_t count = std::min(options.size, rows.rows);
   if (options.method == SampleMethod::emr) {
     const std::size_t classes = std::set(labels.begin(), labels.end()).size();
-    if (pool.columns.empty()) throw Error("method emr needs a numeric column");
-    const EmrSample sample =
-        emr_sample(pool, count, options.mixtures > 0 ? options.mixtures : classes, options.seed);
-    for (std::size_t i = 0; i < count; ++i)
-      chosen.push_back({sample.rows[i], weight, sample.components[i]});
-  } else if (options.method == SampleMethod::uniform || count == size) {
-    for (std::size_t row = 0; row < count; ++row) chosen.push_back({row, weight});
-  } else if (options.method == SampleMethod::coreset) {
-    for (const WeightedRow& pick : coreset(Points(pool, size, labels), count, random)) {
-      chosen.push_back({pick.row, pick.weight});
-    }
+    const std::size_t mixtures = options.mixtures > 0 ? options.mixtures : classes;
+    return choose_by_emr(rows, pool.by_key(), count, mixtures, options.seed);
+  }
+  std::vector<Choice> chosen;
+  chosen.reserve(count);
+  const auto evenly = [&](const auto& picks) {
+    for (const std::size_t row : std::span(picks).first(count))
+      chosen.push_back({row, real(rows.rows) / real(count)});
+  };
+  std::vector<std::uint32_t> all(rows.rows);
+  std::iota(all.begin(), all.end(), 0);
+  const Random random(~options.seed, rows.rows);
+  if (count == rows.rows) {
+    evenly(all);
+  } else if (options.method == SampleMethod::uniform) {
+    evenly(pool.by_key());
+  } else if (options.method == SampleMethod::balanced) {
+    evenly(thin(Points(rows, labels), std::move(all), count, random));
   } else {
-    for (const std::uint32_t row :
-         thin(Points(pool, size, labels), first_numbers<std::uint32_t>(size), count, random)) {
-      chosen.push_back({row, weight});
-    }
+    for (const WeightedRow& pick : coreset(Points(rows, labels), count, random))
+      chosen.push_back({pick.row, pick.weight});
   }
   return chosen;
 }
@@ -129,10 +129,17 @@ Sampler& Sampler::operator=(Sampler other) noexcept {
 Sampler::~Sampler() = default;
 
 std::vector<std::size_t> Sampler::offer(std::size_t rows) {
+  Pool& pool = state_->pool;
+  const std::uint64_t first = seen();
   std::vector<std::size_t> kept;
   with_threads(state_->options.threads,
-               [&] { kept = state_->pool.offer({.rows = rows}, {}, real(seen() + rows)); });
+               [&] { kept = pool.offer({.rows = rows}, {}, real(first + rows)); });
+  if (kept.size() <= capacity()) return kept;
 
+  // It spares the caller from copying rows that this batch has itself displaced.
+  pool = pool.tightened();
+  kept.assign(std::ranges::lower_bound(pool.positions(), first), pool.positions().end());
+  for (std::size_t& row : kept) row -= first;
   return kept;
 }
 
@@ -144,6 +151,8 @@ void Sampler::merge(const Sampler& other) {
   }
   state_->pool.merge(other.state_->pool.tightened());
 }
+
+void Sampler::set_threads(int threads) { state_->options.threads = threads; }
 
 std::uint64_t Sampler::seen() const { return state_->pool.offered(); }
 
@@ -159,22 +168,16 @@ Sample Sampler::choose(const Batch& rows, std::span<const std::uint32_t> labels)
   check_labels(labels, rows.rows);
   if (rows.rows == 0) return {};
 
-  const std::vector<std::size_t> order = pool.by_key();
-  Rows values(state_->options.method == SampleMethod::uniform ? 0 : rows.columns.size());
-  values.append({.rows = rows.rows, .columns = rows.columns}, order);
+  const SampleOptions& options = state_->options;
   std::vector<Choice> chosen;
-  with_threads(state_->options.threads, [&] {
-    chosen =
-        choose_among(std::move(values), order.size(), labels_at(labels, order), state_->options);
-  });
-
-  std::ranges::sort(chosen, {}, [&](const Choice& choice) { return order[choice.row]; });
+  with_threads(options.threads, [&] { chosen = choose_among(pool, rows, labels, options); });
+  std::ranges::sort(chosen, {}, &Choice::row);
   Sample sample;
   for (const Choice& choice : chosen) {
-    sample.picks.push_back(order[choice.row]);
-    sample.positions.push_back(pool.positions()[order[choice.row]]);
-    sample.weights.push_back(choice.weight * real(seen()) / real(order.size()));
-    if (state_->options.method == SampleMethod::emr) sample.components.push_back(choice.components);
+    sample.picks.push_back(choice.row);
+    sample.positions.push_back(pool.positions()[choice.row]);
+    sample.weights.push_back(choice.weight * real(seen()) / real(rows.rows));
+    if (options.method == SampleMethod::emr) sample.components.push_back(choice.components);
   }
   return sample;
 }
@@ -194,13 +197,15 @@ Sampler Sampler::from_bytes(std::string_view bytes) {
 Sample subsample(const Batch& rows, const SampleOptions& options,
                  std::span<const std::uint32_t> labels) {
   check_labels(labels, rows.rows);
-  Sampler sampler(options);
-  sampler.offer(rows.rows);
-  const std::vector<std::uint64_t> positions = sampler.candidates();
+  SampleOptions unmerged = options;
+  if (options.method == SampleMethod::uniform && options.pool == 0) unmerged.pool = options.size;
+  Sampler sampler(unmerged);
+  const std::vector<std::size_t> kept = sampler.offer(rows.rows);
   Rows candidates(rows.columns.size());
-  candidates.append(rows, std::vector<std::size_t>(positions.begin(), positions.end()));
-  return sampler.choose({.rows = positions.size(), .columns = candidates.batch().columns},
-                        labels_at(labels, positions));
+  candidates.append({.rows = rows.rows, .columns = rows.columns}, kept);
+  std::vector<std::uint32_t> classes(labels.empty() ? 0 : kept.size());
+  for (std::size_t i = 0; i < classes.size(); ++i) classes[i] = labels[kept[i]];
+  return sampler.choose({.rows = kept.size(), .columns = candidates.batch().columns}, classes);
 }
 
 }  // namespace densketch

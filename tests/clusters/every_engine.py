@@ -120,8 +120,10 @@ class EveryEngine:
 
         scored = engine.collect(engine.api.score(awkward, density)).sort_by("id")
         assert scored.drop_columns("anomaly_score").to_pylist() == table.to_pylist()
-        assert scored["anomaly_score"].to_numpy() == approx(density.anomaly_score(table))
+        expected = density.anomaly_score(table)
+        assert scored["anomaly_score"].to_numpy() == approx(expected, nan_ok=True)
 
+    @pytest.mark.filterwarnings("ignore::densketch.LeftOutWarning")
     def test_groups_that_forget(self, engine, awkward):
         groups = engine.api.fit(awkward, "price ($)", by="host", time="at", half_life="100s")
         table = awkward_rows().select(["price ($)", "host", "at"])

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "analysis/halving.h"
+#include "analysis/nearest.h"
 #include "base/numbers.h"
 #include "support.h"
 
@@ -11,6 +12,12 @@ namespace densketch {
 namespace {
 
 ON_EVERY_TARGET(Halving);
+
+double squared_distance(const Points& points, std::size_t a, std::size_t b) {
+  double sum = 0;
+  for (std::size_t j = 0; j < points.width(); ++j) sum += std::pow(points[a][j] - points[b][j], 2);
+  return sum;
+}
 
 double kernel(const Points& points, std::size_t a, std::size_t b) {
   double dot = 0;
@@ -26,18 +33,17 @@ double kernel(const Points& points, std::size_t a, std::size_t b) {
     shared += (std::abs(x) + std::abs(y) - std::abs(x - y)) / std::sqrt(real(points.width()));
   }
   const bool agree = points.label(a) == points.label(b);
-  return -std::sqrt(points.squared_distance(a, b) + (agree ? 0.0 : 1.0)) +
-         8 * std::pow(1 + points.squared_distance(a, b) / 8.0, -4) +
+  return -std::sqrt(squared_distance(points, a, b) + (agree ? 0.0 : 1.0)) +
+         8 * std::pow(1 + squared_distance(points, a, b) / 8.0, -4) +
          4 * dot * dot / (first * second) + (agree ? shared : 0);
 }
 
 TEST_P(Halving, UsesItsKernelAndFindsEqualHalvesFarCloserThanChance) {
   constexpr std::size_t count = 206;
-  Rows rows(3);
-  rows.append(Batch::of_rows(normal(3 * count), 3));
+  const std::vector<double> values = normal(3 * count);
   std::vector<std::uint32_t> labels(count);
   std::fill_n(labels.begin(), 60, 7);
-  const Points points(rows, count, labels);
+  const Points points(Batch::of_rows(values, 3), labels);
   std::vector<std::uint32_t> all(count);
   std::iota(all.begin(), all.end(), 0);
 
@@ -55,6 +61,26 @@ TEST_P(Halving, UsesItsKernelAndFindsEqualHalvesFarCloserThanChance) {
     }
   }
   EXPECT_LT(discrepancy, by_chance / 5);
+}
+
+TEST_P(Halving, EachPointFindsItsNearestCentre) {
+  constexpr std::size_t count = 101;
+  const std::vector<double> values = normal(3 * count);
+  const Points points(Batch::of_rows(values, 3), {});
+  Nearest nearest(count);
+  Nearest::Spread spread;
+  for (std::uint32_t centre = 0; centre < 5; ++centre)
+    spread = nearest.offer(points, centre, centre, 0, count);
+
+  double sum = 0;
+  for (std::size_t row = 0; row < count; ++row) {
+    const auto distance = [&](std::size_t centre) { return squared_distance(points, row, centre); };
+    const std::size_t best = std::ranges::min({0UL, 1UL, 2UL, 3UL, 4UL}, {}, distance);
+    ASSERT_EQ(nearest.cells[row], best);
+    sum += distance(best);
+  }
+  EXPECT_NEAR(spread.sum, sum, 1e-3);
+  EXPECT_EQ(spread.most, std::ranges::max(nearest.distances));
 }
 
 TEST(Sampler, AStreamGivesTheSampleOfTheWhole) {

@@ -78,6 +78,24 @@ def test_balanced_is_far_closer_than_uniform(r, columns):
     assert balanced < 0.3 * uniform
 
 
+def test_heavy_tails_are_matched_too(r):
+    x = r.standard_t(2, (30_000, 8))
+    discrepancy = Discrepancy(x)
+    balanced = discrepancy.mean_of(dsk.subsample(x, 1500, random_state=seed) for seed in range(4))
+    assert balanced < 0.3 * discrepancy.of_uniform(1500)
+
+
+def test_a_uniform_sample_does_not_depend_on_the_pool(r):
+    x = r.normal(size=100_000)
+    assert (dsk.subsample(x, 50, "uniform") == streamed([x], 50, "uniform").indices()).all()
+
+
+def test_a_shard_with_no_rows_leaves_the_types_alone():
+    empty = dsk.Sampler(5).partial_fit(pd.DataFrame({"x": []}, dtype=object))
+    full = dsk.Sampler(5).partial_fit(pd.DataFrame({"x": range(100)}))
+    assert dsk.Sampler(5).merge(empty).merge(full).merge(empty).sample()["x"].dtype == np.int64
+
+
 def test_labels_get_their_shares(r):
     x = r.normal(size=(4000, 5))
     labels = r.choice(["a", "b", "c", None], 4000, p=[0.6, 0.25, 0.1, 0.05])
