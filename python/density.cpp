@@ -3,10 +3,11 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "bindings.h"
 #include "densketch/density.h"
-#include "table.h"
+#include "results.h"
 
 namespace densketch::python {
 namespace {
@@ -19,27 +20,23 @@ using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
 std::span<double> span_of(const Results& out) { return {out.data(), out.size()}; }
 
-/// NumPy owns the results: `allocate(count)` makes each array. It needs no GIL.
-std::span<double> allocated(const nb::callable& allocate, std::size_t count) {
-  const nb::gil_scoped_acquire locked;
-  return span_of(nb::cast<Results>(allocate(count)));
+using AtPoints = void (Density::*)(const Batch&, std::span<double>) const;
+
+template <AtPoints Function>
+nb::object evaluate(const Density& density, Table& points) {
+  return results_for(points, 1, std::bind_front(Function, &density));
 }
 
-/// Allocates once for each batch.
-void evaluate(const Density& density, Table& points, bool log, const nb::callable& allocate) {
-  points.for_each([&](const Batch& batch) {
-    const std::span<double> out = allocated(allocate, batch.rows);
-    log ? density.logpdf(batch, out) : density.pdf(batch, out);
-  });
-}
-
-/// Allocates each axis, and then the densities.
-void on_grid(const Density& density, std::size_t points, const std::vector<Interval>& box,
-             const nb::callable& allocate) {
-  const Axes axes = density.axes(points, box);
-  for (const std::vector<double>& axis : axes)
-    std::ranges::copy(axis, allocated(allocate, points).begin());
-  density.pdf(axes, allocated(allocate, size_of(axes)));
+/// Each axis, and then the densities.
+nb::list on_grid(const Density& density, std::size_t points, const std::vector<Interval>& box) {
+  nb::list vectors;
+  {
+    const nb::gil_scoped_release unlocked;
+    const Axes axes = density.axes(points, box);
+    for (const auto& axis : axes) std::ranges::copy(axis, add_vector(vectors, points).begin());
+    density.pdf(axes, add_vector(vectors, size_of(axes)));
+  }
+  return vectors;
 }
 
 template <auto Function>
@@ -92,8 +89,9 @@ void bind_answers(nb::module_& module) {
 void bind_density(nb::module_& module) {
   bind_answers(module);
   nb::class_<Density>(module, "Density")
-      .def("evaluate", evaluate, Unlocked())
-      .def("grid", on_grid, Unlocked())
+      .def("pdf", evaluate<&Density::pdf>)
+      .def("logpdf", evaluate<&Density::logpdf>)
+      .def("grid", on_grid)
       .def(
           "masses",
           [](const Density& self, const Axes& edges, const Results& out) {

@@ -22,6 +22,7 @@ NB_MODULE(_core, module) {
       .def("select", &Table::select);
   module.def("labels_of", labels_of);
   bind_sketch(module);
+  bind_groups(module);
   bind_density(module);
   bind_anomaly(module);
   bind_change(module);

@@ -15,6 +15,8 @@ Indices = NDArray[np.int64]
 
 
 def _library(table: Any) -> str:
+    if isinstance(table, np.ndarray):
+        return "numpy"
     for name, classes in (
         ("pandas", ("DataFrame", "Series")),
         ("polars", ("DataFrame", "Series")),
@@ -89,4 +91,4 @@ def columns_of(table: Any) -> list[Any]:
         return list(table.T) if len(table.shape) == 2 else [table]
     if _library(table) == "pandas":
         return [column for _, column in table.items()]
-    return [table[name] for name in names]
+    return list(table.columns) if _library(table) == "pyarrow" else [table[name] for name in names]

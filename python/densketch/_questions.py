@@ -5,25 +5,18 @@ from __future__ import annotations
 import abc
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _anomaly, _core, _options, _plot, _table
+from . import _core, _options, _plot, _table
 from ._answers import Expectation, Floats, Mode, Moments, Region
 from ._core import Error
 from ._declaration import Bounds, Side, index_of, intervals, sides
 
 _Self = TypeVar("_Self", bound="Questions")
-
-
-class _Arrays(list[Floats]):
-    """The arrays that the core has asked for, in order."""
-
-    def allocate(self, count: int) -> Floats:
-        self.append(np.empty(count))
-        return self[-1]
 
 
 class Questions(abc.ABC):
@@ -41,14 +34,14 @@ class Questions(abc.ABC):
 
     def pdf(self, X: Any) -> Floats:
         """The density at each row; NaN where a value is missing."""
-        return self._evaluate(X, log=False)
+        return self._per_row(self._fitted().density().pdf, X)
 
     def logpdf(self, X: Any) -> Floats:
         """The logarithm of `pdf`. It is finite everywhere within the declared bounds.
 
         A series is the exception: where it is zero or less, this is minus infinity.
         """
-        return self._evaluate(X, log=True)
+        return self._per_row(self._fitted().density().logpdf, X)
 
     def grid(self, points: int = 512, bounds: Bounds = None) -> tuple[list[Floats], Floats]:
         """The density on an even grid: `values[i, j]` is at `axes[0][i]`, `axes[1][j]`.
@@ -58,9 +51,7 @@ class Questions(abc.ABC):
         """
         density = self._fitted().density()
         box = [_core.Interval(*side) for side in intervals(bounds, self._names)]
-        arrays = _Arrays()
-        density.grid(max(points, 0), box, arrays.allocate)
-        *axes, values = arrays
+        *axes, values = density.grid(max(points, 0), box)
         return axes, values.reshape((points,) * len(axes))
 
     def cdf(self, x: ArrayLike, column: str | int | None = None) -> Floats:
@@ -166,15 +157,17 @@ class Questions(abc.ABC):
 
     def anomaly_score(self, X: Any) -> Floats:
         """How strange each row is; higher is stranger. Missing values are left out of it."""
-        return _anomaly.scores(self._fitted(), self._names, X)
+        return self._per_row(partial(_core.anomaly_scores, self._fitted()), X)
 
     def tail_probability(self, X: Any) -> Floats:
         """The chance that an ordinary row is as strange as each of these; lower is stranger."""
-        return _anomaly.tail_probabilities(self._fitted(), self._names, X)
+        return self._per_row(partial(_core.tail_probabilities, self._fitted()), X)
 
     def blame(self, X: Any) -> Floats:
         """Each column's share in making each row strange: (n, d), with rows that sum to 1."""
-        return _anomaly.blame(self._fitted(), self._names, X)
+        return _core.blame(self._fitted(), _table.read(X, self._names)[0]).reshape(
+            -1, len(self._names)
+        )
 
     def plot(self, columns: Any = None, ax: Any = None, smooth: float = 1.0) -> Any:
         """Draws the density with Matplotlib, and returns the axes."""
@@ -183,11 +176,8 @@ class Questions(abc.ABC):
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         return {} if self._sketch is None else _plot.for_notebook(self._fitted(), self._names)
 
-    def _evaluate(self, X: Any, log: bool) -> Floats:
-        density = self._fitted().density()
-        parts = _Arrays()
-        density.evaluate(_table.read(X, self._names)[0], log, parts.allocate)
-        values = parts[0] if len(parts) == 1 else np.concatenate([np.empty(0), *parts])
+    def _per_row(self, answer: Callable[[_core.Table], Floats], X: Any) -> Floats:
+        values = answer(_table.read(X, self._names)[0])
         return values.reshape(())[()] if np.isscalar(X) else values
 
     def _one_column(self, column: str | int | None) -> int:
