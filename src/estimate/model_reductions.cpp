@@ -20,11 +20,21 @@ Restriction restriction_of(const Marginal& marginal, const Condition& condition)
   return {condition.column, values, is_single};
 }
 
+/// Throws if a column cannot meet its condition.
+std::vector<Restriction> restrictions_of(const Model& model,
+                                         std::span<const Condition> conditions) {
+  std::vector<Restriction> restrictions;
+  for (const Condition& condition : conditions) {
+    restrictions.push_back(restriction_of(model.column(condition.column), condition));
+  }
+  return restrictions;
+}
+
 }  // namespace
 
 bool Model::narrows_to(std::size_t columns) const {
   return narrowing_ && columns < rank() && columns <= narrow_columns_ &&
-         method() != Method::wavelet;
+         (rank() > max_wavelet_columns || method() != Method::wavelet);
 }
 
 Model Model::narrowed_by(std::function<Model(std::span<const std::size_t>)> make,
@@ -57,10 +67,7 @@ Model Model::marginal(std::span<const std::size_t> columns) const {
 }
 
 Model Model::conditional_by_law(std::span<const Condition> conditions) const {
-  std::vector<Restriction> restrictions;
-  for (const Condition& condition : conditions) {
-    restrictions.push_back(restriction_of(column(condition.column), condition));
-  }
+  const std::vector<Restriction> restrictions = restrictions_of(*this, conditions);
   std::optional<Model> result;
   with_proper_law([&](const auto& law, Bases bases) {
     if (auto closed = law.conditional(bases, restrictions)) {
@@ -74,12 +81,18 @@ Model Model::conditional_by_law(std::span<const Condition> conditions) const {
 
 Model Model::conditional(std::span<const Condition> conditions) const {
   if (conditions.empty()) return *this;
-  Model result = conditional_by_law(conditions);
-  if (!narrows_to(conditions.size() + 1)) return result;
+  if (!narrows_to(conditions.size() + 1)) return conditional_by_law(conditions);
+
+  // The law is a mixture, which keeps its bases. Few questions need it, and it is slow to fit.
+  restrictions_of(*this, conditions);
+  const std::vector given(conditions.begin(), conditions.end());
+  const std::vector<std::size_t> rest = free_columns(conditions, rank());
+  Model result(std::make_shared<std::vector<Marginal>>(picked<Marginal>(*bases_, rest)),
+               Lazy<Law>([whole = *this, given] { return whole.conditional_by_law(given).law(); }),
+               method_);
 
   // A question about a few of the rest goes to a model of just those and the given columns.
-  const auto make = [whole = *this, given = std::vector(conditions.begin(), conditions.end()),
-                     rest = free_columns(conditions, rank())](std::span<const std::size_t> asked) {
+  const auto make = [whole = *this, given, rest](std::span<const std::size_t> asked) {
     std::vector<Condition> first = given;
     std::vector<std::size_t> columns;
     columns.reserve(first.size() + asked.size());
@@ -89,7 +102,6 @@ Model Model::conditional(std::span<const Condition> conditions) const {
     for (const std::size_t j : asked) columns.push_back(rest[j]);
     return whole.marginal(columns).conditional(first);
   };
-  result.marginals_.clear();
   for (std::size_t j = 0; j < result.rank(); ++j) {
     result.marginals_.emplace_back([make, j] { return make({&j, 1}).column(0); });
   }
