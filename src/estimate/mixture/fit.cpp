@@ -72,14 +72,22 @@ Gaussians best_start(const StandardRows& all, std::size_t components,
   brief.tolerance = trial_tolerance;
   const std::uint64_t seed = random.bits();
   std::vector<Candidate> trials(components == 1 ? 1 : options.starts);
-  for_each_task(trials.size(), [&](std::size_t i) {
+  const auto try_start = [&](std::size_t i) {
     const bool has_spare = options.seeding == Seeding::k_means && components > 1;
     const std::size_t spare = has_spare ? components * (trials.size() - i) / trials.size() : 0;
     std::vector<Gaussian> clusters =
         clusters_from(points, components, spare, options, Random(seed, i));
     overwrite(clusters, options.start, points.units());
     trials[i] = improved(points, brief, Gaussians(std::move(clusters)));
-  });
+  };
+  const std::size_t early = std::min<std::size_t>(trials.size(), 2);
+  for_each_task(early, try_start);
+  // Only starts with centres to spare are sure enough of every cluster for two to settle it.
+  const bool is_settled =
+      options.seeding == Seeding::k_means &&
+      std::abs(trials[0].log_likelihood - trials[early - 1].log_likelihood) < trial_tolerance;
+  if (is_settled) trials.resize(early);
+  for_each_task(trials.size() - early, [&](std::size_t i) { try_start(early + i); });
   return std::ranges::max_element(trials, {}, &Candidate::log_likelihood)->gaussians;
 }
 
