@@ -89,10 +89,15 @@ void positions(const Axis& axis, const double* x, std::size_t count, Interval ra
     const auto size = hn::Min(hn::Abs(z), farthest);
     const auto squarable = hn::Min(size, hn::Set(dt, T{1 << 30}));
     const auto hypot = hn::Max(size, hn::Sqrt(hn::MulAdd(squarable, squarable, hn::Set(dt, T{1}))));
-    const auto asinh = hn::CopySign(hn::Log(dt, hn::Add(size, hypot)), z);
+    hn::Store(hn::CopySign(hn::Add(size, hypot), z), dt, &distances[i]);
+    if (slopes != nullptr) hn::StoreU(hn::Div(hn::LoadU(dt, slopes + i), hypot), dt, slopes + i);
+  }
+  // In a loop of its own, since each vector's steps wait for one another.
+  for (std::size_t i = 0; i < count; i += hn::Lanes(dt)) {
+    const auto sum = hn::Load(dt, &distances[i]);
+    const auto asinh = hn::CopySign(hn::Log(dt, hn::Abs(sum)), sum);
     const auto t = hn::MulAdd(asinh, cells, hn::LoadU(dt, out + i));
     hn::StoreU(clamp_position(dt, t, range.low, range.high), dt, out + i);
-    if (slopes != nullptr) hn::StoreU(hn::Div(hn::LoadU(dt, slopes + i), hypot), dt, slopes + i);
   }
 }
 

@@ -83,7 +83,7 @@ void convert_by_tiles(std::span<const Column> columns, std::size_t first, std::s
     for (std::size_t row = 0; row < count; row += tile) {
       for (std::size_t j = 0; j < columns.size(); ++j) {
         const char* source = address_of(columns[j], first + row);
-        __builtin_prefetch(source + static_cast<std::ptrdiff_t>(tile + j % tile) * stride);
+        __builtin_prefetch(source + static_cast<std::ptrdiff_t>(3 * tile + j % tile) * stride);
         for (std::size_t i = 0; i < tile; ++i, source += stride) {
           decltype(value) read;
           std::memcpy(&read, source, sizeof read);
