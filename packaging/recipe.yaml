@@ -13,6 +13,7 @@ build:
   python:
     version_independent: true  # The module keeps to Python's stable ABI.
   script:
+    - export CMAKE_BUILD_PARALLEL_LEVEL=$CPU_COUNT
     - $PYTHON -m pip install . --verbose --no-build-isolation --no-deps -C build-dir=build
       -C cmake.define.DENSKETCH_PROGRAM=ON -C build.targets=product
     - cmake --install build --prefix $PREFIX --strip
@@ -22,7 +23,7 @@ requirements:
     - gxx_${{ target_platform }} 15.*
     - sysroot_${{ target_platform }} 2.28.*
     - cmake
-    - ninja
+    - make
   host:
     - libhwy
     - tbb-devel

@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
 # The header alone: its CMake package would add OpenSSL, which the server does not use.
 find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
 find_package(Python REQUIRED COMPONENTS Interpreter)
@@ -15,7 +16,7 @@ set_target_properties(densketch_program PROPERTIES OUTPUT_NAME densketch)
 target_compile_definitions(densketch_program PRIVATE DENSKETCH_VERSION="${PROJECT_VERSION}")
 target_include_directories(densketch_program SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 target_link_libraries(densketch_program
-  PRIVATE densketch_input CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE densketch_input CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
 set(web ${PROJECT_SOURCE_DIR}/web)
 file(GLOB web_files CONFIGURE_DEPENDS ${web}/*)
