@@ -8,7 +8,6 @@ project(densketch VERSION ${version} LANGUAGES CXX)
 option(DENSKETCH_PROGRAM "Build the command-line program (needs Arrow)" ${PROJECT_IS_TOP_LEVEL})
 option(DENSKETCH_PYTHON "Build the Python module" ${PROJECT_IS_TOP_LEVEL})
 option(DENSKETCH_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(DENSKETCH_UNITY "Compile a folder at a time; off is quicker after a small edit" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -23,26 +22,12 @@ endif()
 # Position-independent code would otherwise inline no function that another file can call.
 add_compile_options(-Wall -Wextra -fno-semantic-interposition)
 
-# Compiles each folder of a target as one unit, so that headers are read once. Names that are private
-# to a file must therefore differ within its folder. Kernels include themselves, so they stay apart.
-function(compile_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DENSKETCH_UNITY} UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    file(STRINGS ${source} is_kernel REGEX "foreach_target.h")
-    if(NOT is_kernel)
-      cmake_path(GET source PARENT_PATH folder)
-      cmake_path(GET folder FILENAME group)
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    endif()
-  endforeach()
-endfunction()
-
 # What users run, without the tests.
 add_custom_target(product)
 
-set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "Where libraries are installed, under the prefix")
+set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries are installed, under the prefix")
 include(GNUInstallDirs)
+include(cmake/compile_by_folder.cmake)
 include(cmake/core_dependencies.cmake)
 add_subdirectory(src)
 include(cmake/install_library.cmake)

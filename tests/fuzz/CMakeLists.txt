@@ -12,27 +12,28 @@ foreach(package IN ITEMS Arrow Parquet Eigen3 fmt hwy nlohmann_json TBB)
 endforeach()
 find_library(PCAP_LIBRARY pcap REQUIRED)
 
+# Whole folders, where that is cheap: within a folder's object in the libraries, calls are already
+# bound, and would miss an instrumented copy.
 set(src ${PROJECT_SOURCE_DIR}/../../src)
-set(parsers
-  api/sketch_file store/container
-  input/packets/decoder input/packets/flows input/packets/framing
-  input/cells/addresses input/cells/cell input/cells/times input/csv/dialect input/csv/footer
-  input/csv/header input/csv/layout input/csv/plain input/json/members)
+set(instrumented api/*_file store/* input/cells/* input/csv/* input/json/* input/packets/*
+  cli/arguments/capture_options cli/arguments/columns cli/arguments/conditions
+  cli/arguments/notation cli/arguments/options)
 if(THOROUGH)
-  list(APPEND parsers summary/* summary/history/* estimate/* estimate/joint/* input/blocks input/json/objects input/text)
+  list(APPEND instrumented api/* analysis/change/* estimate/* estimate/joint/* input/* summary/*
+    summary/history/*)
 endif()
-list(TRANSFORM parsers REPLACE "(.+)" "${src}/\\1.cpp")
-file(GLOB sources CONFIGURE_DEPENDS ${parsers})
+list(TRANSFORM instrumented REPLACE "(.+)" "${src}/\\1.cpp")
+file(GLOB sources CONFIGURE_DEPENDS ${instrumented})
 
-add_executable(fuzzer fuzzer.cpp ${sources}
-  ${src}/cli/arguments/capture_options.cpp ${src}/cli/arguments/conditions.cpp ${src}/cli/arguments/notation.cpp
-  ${src}/cli/arguments/columns.cpp ${src}/cli/arguments/options.cpp)
+include(../../cmake/compile_by_folder.cmake)
+add_executable(fuzzer ${PROJECT_SOURCE_DIR}/fuzzer.cpp ${sources})
+compile_by_folder(fuzzer)
 target_include_directories(fuzzer PRIVATE ${src} ${src}/../include)
 target_compile_definitions(fuzzer PRIVATE _GLIBCXX_ASSERTIONS HWY_COMPILE_ONLY_STATIC)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function -fno-sanitize-recover=all)
 target_compile_options(fuzzer PRIVATE ${sanitizers} -gline-tables-only $<IF:$<BOOL:${THOROUGH}>,-O1,-O0>)
 target_precompile_headers(fuzzer PRIVATE <algorithm> <chrono> <fmt/format.h> <functional> <map> <memory> <set>)
-# The libraries hold a folder in each object, parsers and all. The instrumented ones come first, and win.
+# The libraries may define a function again. The instrumented one comes first, and wins.
 target_link_options(fuzzer PRIVATE ${sanitizers} LINKER:--allow-multiple-definition)
 target_link_libraries(fuzzer PRIVATE
   ${PRODUCT}/src/input/libdensketch_input.a ${PRODUCT}/src/libdensketch.a

@@ -11,11 +11,14 @@
 #include <cmath>
 #include <cstring>
 #include <map>
+#include <numeric>
 
 #include "base/random.h"
 #include "base/threads.h"
 #include "cli/arguments/conditions.h"
 #include "cli/arguments/options.h"
+#include "densketch/change.h"
+#include "densketch/groups.h"
 #include "densketch/sketch.h"
 #include "input/csv/footer.h"
 #include "input/csv/layout.h"
@@ -36,19 +39,31 @@ void unless_refused(const auto& work) {
   }
 }
 
-/// Gives the file its right size and checksum, or no change would get past them.
-std::string sealed(std::string bytes) {
+constexpr std::string_view signature = "\211DSK";
+
+/// Gives a file its right size and checksum, or no change would get past them. The files within it,
+/// such as those of groups, keep the sizes that they state.
+std::string sealed(std::string_view file) {
   constexpr std::size_t size_at = 12;
-  const std::uint64_t size = bytes.size();
-  if (size < size_at + 2 * sizeof size) return bytes;
-  std::memcpy(&bytes[size_at], &size, sizeof size);
-  const std::uint64_t checksum = XXH3_64bits(bytes.data(), size - sizeof checksum);
-  std::memcpy(&bytes[size - sizeof checksum], &checksum, sizeof checksum);
+  constexpr std::size_t word = sizeof(std::uint64_t);
+  constexpr std::size_t least = size_at + 2 * word;
+  std::string bytes(file);
+  std::uint64_t size = bytes.size();
+  if (size < least) return bytes;
+  std::memcpy(&bytes[size_at], &size, word);
+  for (std::size_t at = bytes.size() - least; (at = bytes.rfind(signature, at)) != file.npos;
+       --at) {
+    std::memcpy(&size, &bytes[at + size_at], word);
+    if (size < least || size > bytes.size() - at) continue;
+    const std::uint64_t checksum = XXH3_64bits(&bytes[at], size - word);
+    std::memcpy(&bytes[at + size - word], &checksum, word);
+    if (at == 0) break;
+  }
   return bytes;
 }
 
 void fuzz_sketch(std::string_view bytes) {
-  Sketch sketch = Sketch::from_bytes(sealed(std::string(bytes)));
+  Sketch sketch = Sketch::from_bytes(sealed(bytes));
   const std::size_t width = sketch.info().columns.size();
   std::vector<double> values(3 * width, 0.25);
   const Batch rows = Batch::of_rows(values, width);
@@ -64,6 +79,37 @@ void fuzz_sketch(std::string_view bytes) {
   unless_refused([&] { sketch.merge(Sketch(sketch)); });
   unless_refused([&] { sketch.update(rows); });
   sketch.to_bytes();
+}
+
+void fuzz_groups(std::string_view bytes) {
+  Groups groups = Groups::from_bytes(sealed(bytes));
+  for (const GroupInfo& group : groups.list()) groups.find(group.value)->info();
+  const std::vector<double> values(2 * groups.columns().size(), 0.25);
+  const std::vector<std::uint32_t> codes = {0, 1};
+  const std::vector<std::string> keys = {"a", "new"};
+  unless_refused([&] { groups.merged().density(); });
+  unless_refused([&] { groups.merge(Groups(groups)); });
+  unless_refused(
+      [&] { groups.update(Batch::of_rows(values, groups.columns().size()), {codes, keys}); });
+  groups.to_bytes();
+}
+
+/// A few windows of rows, far from the seeds' own, so that there are checks and alarms to word.
+void fuzz_watch(std::string_view bytes) {
+  ChangeDetector detector = ChangeDetector::from_bytes(sealed(bytes));
+  constexpr std::size_t count = 200;
+  const Schema& schema = detector.schema();
+  std::vector<double> values(count * schema.numbers.size());
+  std::iota(values.begin(), values.end(), 0.5);
+  const std::vector<std::uint32_t> codes(count, 0);
+  const std::vector<std::string> words = {"a"};
+  const std::vector<TextColumn> texts(schema.texts.size(), {codes, words});
+  detector.status();
+  unless_refused([&] {
+    detector.update(Batch::of_rows(values, std::max<std::size_t>(schema.numbers.size(), 1)), texts);
+  });
+  detector.idle(1e6);
+  detector.to_bytes();
 }
 
 void fuzz_packets(std::string_view bytes) {
@@ -151,10 +197,8 @@ void fuzz_query(std::string_view text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   static const auto fuzz = std::map<std::string, void (*)(std::string_view)>{
-      {"sketch", fuzz_sketch},
-      {"packets", fuzz_packets},
-      {"dialect", fuzz_dialect},
-      {"table", fuzz_table},
+      {"sketch", fuzz_sketch},   {"groups", fuzz_groups},   {"watch", fuzz_watch},
+      {"packets", fuzz_packets}, {"dialect", fuzz_dialect}, {"table", fuzz_table},
       {"query", fuzz_query}}.at(std::getenv("FUZZ"));
   unless_refused([&] { with_threads(1, [&] { fuzz({data, size}); }); });
   return 0;
@@ -167,7 +211,8 @@ extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_
 extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t room,
                                                unsigned seed) {
   Random random(seed, 0);
-  const bool is_sketch = size > 2 * sizeof(double) && std::string_view(data + 1, 3) == "DSK";
+  const bool is_sketch =
+      size > 2 * sizeof(double) && std::string_view(data, size).starts_with(signature);
   if (!is_sketch || random.below(4) == 0) return LLVMFuzzerMutate(data, size, room);
   constexpr std::array<std::string_view, 8> pieces = {
       "\xff\x7f", "\xef\x7f", "\xf0\xbf", "\xff\xff\xff\xff",

@@ -38,6 +38,14 @@ def npy():
     return file.getvalue()
 
 
+def saved(*arguments):
+    """The file that a command writes, when its path is the last argument."""
+    path = Path("seed.dsk")
+    path.unlink(missing_ok=True)
+    subprocess.run(["densketch", *arguments, path], check=True, capture_output=True)
+    return path.read_bytes()
+
+
 def sketches():
     random = np.random.default_rng(0)
     for method, columns, rows in [
@@ -53,14 +61,33 @@ def sketches():
         values[:, 1:] = values[:, 1:].round()
         np.save("rows.npy", values)
         for options in [[], ["--frozen"], ["--half-life", "5000"], ["--window", "30"]]:
-            command = ["densketch", "fit", "rows.npy", "-o", "seed.dsk", "--method", method]
-            subprocess.run([*command, "--memory", "4MB", *options], check=True, capture_output=True)
-            yield Path("seed.dsk").read_bytes()
+            yield saved("fit", "rows.npy", "--method", method, "--memory", "4MB", *options, "-o")
+
+
+def write_hosts(rows):
+    values = np.random.default_rng(0).normal(size=(rows, 2))
+    lines = (f"{x:.3f},{y:.3f},{'abc'[i % 3]}\n" for i, (x, y) in enumerate(values))
+    Path("hosts.csv").write_text("x,y,host\n" + "".join(lines))
+
+
+def groups():
+    write_hosts(90)
+    for options in [[], ["--frozen"], ["--window", "30"]]:
+        yield saved("fit", "hosts.csv", "-c", "x", "--by", "host", *options, "-o")
+
+
+def watches():
+    for rows in [70, 2020]:
+        write_hosts(rows)
+        for options in [["-c", "x"], ["--text", "host"], ["-c", "x,y", "--flag-below", "1e-3"]]:
+            yield saved("watch", "hosts.csv", "--window", "50", *options, "--state")
 
 
 captures = [pcapng("<"), pcapng(">"), *(pcap(packets, link) for link, packets in LINKS.items())]
 seeds = {
     "sketch": sketches(),
+    "groups": groups(),
+    "watch": watches(),
     "packets": captures,
     "dialect": TEXTS,
     "table": [*TEXTS, JSON_LINES, npy(), pcapng()],
