@@ -17,11 +17,12 @@ TSHARK = ["tshark", "-n", "-Tfields", *(f"-e{field}" for field in FIELDS.split()
 # tshark slows down as it goes, so a short run flatters it.
 TSHARK_PACKETS = 100_000
 COMMANDS = ["fit -c bytes,dst_port", "fit", "fit --flows", "sample -n 1000", "convert"]
+COMMANDS += ["convert -o packets.parquet"]
 
 
-def call(*command: object) -> None:
+def call(*command: object, folder: Path | None = None) -> None:
     quiet = subprocess.DEVNULL
-    subprocess.run(list(map(str, command)), check=True, stdout=quiet, stderr=quiet)
+    subprocess.run(list(map(str, command)), cwd=folder, check=True, stdout=quiet, stderr=quiet)
 
 
 def add_payloads(path: Path) -> None:
@@ -42,7 +43,10 @@ def report(path: Path, kind: str, packets: int) -> None:
     if shutil.which("tshark"):
         (seconds,) = best_times(partial(call, *TSHARK, "-c", TSHARK_PACKETS, "-r", path))
         peer = TSHARK_PACKETS / seconds
-    jobs = [partial(call, "densketch", *command.split(), path) for command in COMMANDS]
+    jobs = [
+        partial(call, "densketch", *command.split(), path, folder=path.parent)
+        for command in COMMANDS
+    ]
     for command, seconds in zip(COMMANDS, best_times(*jobs, seconds=0.3), strict=True):
         rate = packets / seconds
         ratio = f"{rate / peer:.0f}x" if peer else "tshark is not installed"

@@ -48,7 +48,9 @@ class Cursor {
     const std::string_view rest(at_ + (is_quoted ? 1 : 0), end_);
     if (has_comma && delimiter_ == ',' && !is_quoted) return false;
     const char* end = has_comma ? read_with_comma(rest, value) : read_with_point(rest, value);
-    if (end == nullptr || (is_quoted && *end++ != '"') || !ends_cell(*end)) return false;
+    if (end == nullptr || (is_quoted && *end != '"')) return false;
+    if (is_quoted) ++end;
+    if (!ends_cell(*end)) return false;
     at_ = end;
     return true;
   }

@@ -61,7 +61,8 @@ class Grammar {
     const char* at = at_ + 1;
     for (; *at != '"'; ++at) {
       if (*at == '\n' || *at == '\r') return false;
-      if (*at == '\\' && escapes.find(*++at) == std::string_view::npos) return false;
+      if (*at != '\\') continue;
+      if (escapes.find(*++at) == std::string_view::npos) return false;
     }
     at_ = at + 1;
     return true;
@@ -78,7 +79,10 @@ class Grammar {
     const char* const start = at_;
     if (*at_ == '-') ++at_;
     if (!take_digits()) return take_literal({start, end_});
-    if (*at_ == '.' && (++at_, !take_digits())) return false;
+    if (*at_ == '.') {
+      ++at_;
+      if (!take_digits()) return false;
+    }
     if (*at_ != 'e' && *at_ != 'E') return true;
     at_ += at_[1] == '+' || at_[1] == '-' ? 2 : 1;
     return take_digits();

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstring>
 
+#include "base/threads.h"
 #include "densketch/error.h"
 #include "input/arrow/arrays.h"
 #include "input/arrow/encoders.h"
@@ -63,10 +64,14 @@ class Pass {
   void read_flows(FlowTable& flows, std::vector<Traffic>& rows) {
     // Many packets may make few flows, and progress should show all the same.
     constexpr int most_rounds = 16;
+    const auto gather = [&](std::vector<Traffic>& packets) {
+      for (Traffic& packet : packets) flows.add(packet, rows);
+      packets.clear();
+    };
     for (int round = 0; round < most_rounds && !is_over_ && rows.size() < chunk_rows; ++round) {
-      members_.clear();
-      read_packets(members_);
-      for (Traffic& packet : members_) flows.add(packet, rows);
+      for_each_task(2, [&](std::size_t i) { i == 0 ? gather(members_) : read_packets(ahead_); });
+      std::swap(members_, ahead_);
+      if (is_over_ || is_dry_) gather(members_);
       if (is_over_) tell_of_flows(flows);
       if (is_dry_) return follow_clock(flows, rows);
     }
@@ -129,8 +134,9 @@ class Pass {
   std::string_view unread_;
   Framing framing_;
   std::optional<FlowTable> flows_;
-  /// The packets that are on their way into flows.
+  /// One thread gathers these packets into flows, while another reads ahead.
   std::vector<Traffic> members_;
+  std::vector<Traffic> ahead_;
   bool is_dry_ = false;
   bool is_over_ = false;
 
