@@ -41,4 +41,19 @@ Leeway leeway_between(const Digest& before, const Digest& after, std::span<const
   return leeway;
 }
 
+Counts reference_of(const Layout& layout, const Digest& digest) {
+  Counts counts = count(layout, digest);
+  if (!digest.is_drawn) return counts;
+  // The misfit was measured on the cells and pairs of real rows, and these are those of draws. So a
+  // column is trusted no more than a pair, and a pair not at all if gaps could decide its rows.
+  Leeway& leeway = counts.leeway = leeway_between(digest, {Rows()}, {});
+  leeway.columns.assign(counts.missing.size(), leeway.pair);
+  leeway.effect = leeway.dependence;
+  for (const Panel& panel : layout.panels().subspan(layout.first_pair())) {
+    const double gaps = counts.missing[panel.first] + counts.missing[panel.second];
+    if (gaps > model_share * counts.rows) std::ranges::fill(counts.of(panel), 0);
+  }
+  return counts;
+}
+
 }  // namespace densketch::change

@@ -37,6 +37,9 @@ Counts count(const Layout& layout, const Digest& digest);
 /// `spikes` has, for each column, the largest share by which a cell stands out from its neighbours.
 Leeway leeway_between(const Digest& before, const Digest& after, std::span<const double> spikes);
 
+/// Its counts, with the leeway that a stream's first windows need.
+Counts reference_of(const Layout& layout, const Digest& digest);
+
 /// How far two densities that were fitted to one law may differ in the share of a pair's box.
 inline constexpr double model_share = 0.05;
 

@@ -53,11 +53,7 @@ void Stream::arm(bool is_trusted, Setting& setting) {
 
 void Stream::arm(const Digest& reference, Setting& setting) {
   Monitor& monitor = lay_out(reference.sample.batch(), setting);
-  Counts counts = count(monitor.layout(), reference);
-  // The rows to come may have spikes that the draws do not show.
-  const std::vector<double> spikes(setting.schema.size(), 1);
-  if (reference.is_drawn) counts.leeway = leeway_between(reference, {Rows()}, spikes);
-  monitor.arm(counts);
+  monitor.arm(reference_of(monitor.layout(), reference));
 }
 
 Monitor& Stream::place(Setting& setting) {
