@@ -9,6 +9,9 @@
 #include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "bindings.h"
 #include "densketch/compare.h"
 #include "densketch/notation.h"
@@ -107,14 +110,17 @@ nb::list events_of(const Schema& schema, std::span<const Event> events) {
   return result;
 }
 
-/// The events, and each closed window's score over its threshold.
-nb::tuple update_detector(SharedDetector& shared, const RowsTuple& rows) {
-  const Views views(rows);
+/// `feed(take)` calls `take(rows, texts)` on each batch. Returns the events, and each closed
+/// window's score over its threshold.
+template <class Feed>
+nb::tuple update_by(SharedDetector& shared, Feed feed) {
+  std::vector<Event> events;
   std::vector<double> scores;
-  const std::vector<Event> events = shared.use([&](ChangeDetector& detector) {
-    std::vector<Event> raised = detector.update(views.rows, views.texts);
-    for (const Check& check : detector.checks()) scores.push_back(check.score / check.threshold);
-    return raised;
+  shared.use([&](ChangeDetector& detector) {
+    feed([&](const Batch& rows, std::span<const TextColumn> texts = {}) {
+      std::ranges::move(detector.update(rows, texts), std::back_inserter(events));
+      for (const Check& check : detector.checks()) scores.push_back(check.score / check.threshold);
+    });
   });
   // The schema never changes, so it may be read without the lock.
   return nb::make_tuple(events_of(shared.object.schema(), events), scores);
@@ -190,10 +196,19 @@ void bind_change(nb::module_& module) {
                   [](const std::filesystem::path& path) {
                     return std::make_unique<SharedDetector>(ChangeDetector::load(path));
                   })
-      .def("update", update_detector)
+      .def("update",
+           [](SharedDetector& self, Table& rows) {
+             return update_by(self, [&](auto take) { rows.for_each(take); });
+           })
+      .def("update",
+           [](SharedDetector& self, const RowsTuple& rows) {
+             const Views views(rows);
+             return update_by(self, [&](auto take) { take(views.rows, views.texts); });
+           })
       .def("idle",
            [](SharedDetector& self, double seconds) {
-             return events_of(self.object.schema(), self.use([&](ChangeDetector& it) { return it.idle(seconds); }));
+             return events_of(self.object.schema(),
+                              self.use([&](ChangeDetector& it) { return it.idle(seconds); }));
            })
       .def("learn",
            [](SharedDetector& self, const RowsTuple& rows) {

@@ -9,13 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _mixed, _options, _times
+from . import _core, _mixed, _options, _table, _times
 from ._core import Error
 from ._density import Density
 from ._findings import Comparison, Event, events_of, findings_of
 from ._times import Stretch
-
-_DOUBLE = np.dtype(np.float64)
 
 
 def _excerpt(side: Any, when: str, seed: int) -> _core.Excerpt:
@@ -141,12 +139,10 @@ class ChangeDetector:
         `time` is each row's time, as datetimes or seconds, or the name of the column that has it.
         By default it is a frame's first column of datetimes, if there is one.
         """
-        if self._schema and time is None and type(X) is np.ndarray and X.dtype is _DOUBLE:
-            rows = X[None] if X.ndim == 1 else X
-            if rows.shape[1:] == (len(self._schema.numbers),):
-                # Reading a table of any kind takes several times as long as one row does.
-                records, self._scores = self._detector.update(([rows], [], None))
-                return events_of(records) if records else []
+        if self._schema and time is None and _mixed.is_plain(X, self._schema):
+            table, _ = _table.read(X, self._schema.numbers)
+            records, self._scores = self._detector.update(table)
+            return events_of(records) if records else []
         events: list[Event] = []
         self._scores = []
         for schema, batch in _mixed.read(X, self._schema, time):

@@ -16,9 +16,6 @@ from ._core import Error
 Text = tuple[NDArray[np.uint32], list[str]]
 Rows = tuple[list[NDArray[Any]], list[Text], NDArray[Any] | None]
 
-# Up to this many rows, one array of a whole frame is quicker to get than its columns.
-_FEW_ROWS = 4096
-
 
 class Schema(NamedTuple):
     """The names of the columns, which are empty where there are none."""
@@ -54,10 +51,6 @@ def _read_array(array: Any, schema: Schema | None) -> tuple[Schema, Rows]:
 def _read_frame(frame: Any, schema: Schema | None, time: str | None) -> tuple[Schema, Rows]:
     """The first column of times is the time, unless one is named. The others are left out."""
     names = [name if isinstance(name, str) else "" for name in _frames.names_of(frame) or [""]]
-    if schema == Schema(names, []) and time is None and len(frame) <= _FEW_ROWS:
-        whole = np.asarray(frame)
-        if whole.dtype.kind in "iuf":
-            return _read_array(whole, schema)
     columns = _frames.columns_of(frame)
     watched = {*schema.numbers, *schema.texts} - {""} if schema else set()
     labelled = itertools.zip_longest(names, columns, fillvalue="")
@@ -75,6 +68,13 @@ def _read_frame(frame: Any, schema: Schema | None, time: str | None) -> tuple[Sc
         [_codes.coded(columns[j]) for j in texts],
         _times.seconds(columns[timed[0]]) if timed else None,
     )
+
+
+def is_plain(X: Any, schema: Schema) -> bool:
+    """Whether it has just the schema's numbers, so that `_table.read` will do, which is quicker."""
+    if type(X) is np.ndarray:
+        return not (schema.texts or X.dtype.names)
+    return not (schema.texts or _frames.is_stream(X)) and _frames.names_of(X) == schema.numbers
 
 
 def read(X: Any, schema: Schema | None, time: Any = None) -> Iterator[tuple[Schema, Rows]]:

@@ -253,6 +253,15 @@ def test_what_a_frozen_sketch_misses_is_no_alarm(tmp_path):
     assert event.row == len(new)
 
 
+@pytest.mark.filterwarnings("ignore::densketch.LeftOutWarning")
+def test_a_frozen_reference_knows_of_rounding_and_gaps(tmp_path):
+    x = normal(34_000, 5) * [0.7, 1, 1, 1, 1]
+    x[:, 0] = x[:, 0].round(1) + 0.03
+    x[x[:, 1] < 1, 2] = np.nan
+    dsk.Density().fit(x[:30_000]).save(tmp_path / "frozen.dsk", frozen=True)
+    assert dsk.ChangeDetector(reference=dsk.load(tmp_path / "frozen.dsk")).update(x[30_000:]) == []
+
+
 def test_a_sketch_calibrates_to_a_dependent_stream():
     x = scenarios.null_stream("ar0.99", np.random.default_rng(0), 400_000, 2)
     detector = dsk.ChangeDetector(reference=dsk.Density().fit(x[:200_000]))
