@@ -73,7 +73,7 @@ def _read_frame(frame: Any, schema: Schema | None, time: str | None) -> tuple[Sc
 def is_plain(X: Any, schema: Schema) -> bool:
     """Whether it has just the schema's numbers, so that `_table.read` will do, which is quicker."""
     if type(X) is np.ndarray:
-        return not (schema.texts or X.dtype.names)
+        return X.shape[-1:] == (len(schema.numbers),) and not (schema.texts or X.dtype.names)
     return not (schema.texts or _frames.is_stream(X)) and _frames.names_of(X) == schema.numbers
 
 

@@ -48,7 +48,7 @@ Counts reference_of(const Layout& layout, const Digest& digest) {
   // column is trusted no more than a pair, and a pair not at all if gaps could decide its rows.
   Leeway& leeway = counts.leeway = leeway_between(digest, {Rows()}, {});
   leeway.columns.assign(counts.missing.size(), leeway.pair);
-  leeway.effect = leeway.dependence;
+  leeway.effect = effect_per_share * leeway.pair;
   for (const Panel& panel : layout.panels().subspan(layout.first_pair())) {
     const double gaps = counts.missing[panel.first] + counts.missing[panel.second];
     if (gaps > model_share * counts.rows) std::ranges::fill(counts.of(panel), 0);
