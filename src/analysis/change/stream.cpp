@@ -111,9 +111,10 @@ void Stream::report(ChangeStatus& status) const {
 
 std::vector<const Frequent*> Stream::frequent_values(std::size_t column) {
   if (!monitor_) return {};
-  count_held(monitor_->layout());
+  const Monitor& monitor = *monitor_;
+  count_held(monitor.layout());
   std::vector<const Frequent*> all = {&counter_.values()[column]};
-  for (const Counts* counts : monitor_->counts()) all.push_back(&counts->values[column]);
+  for (const Counts* counts : monitor.counts()) all.push_back(&counts->values[column]);
   return all;
 }
 
