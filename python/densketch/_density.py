@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _options, _times
+from . import _core, _options, _table, _times
 from ._answers import Floats
 from ._core import Error
 from ._declaration import Bounds, Step, intervals, steps
@@ -98,7 +98,12 @@ class Density(Questions, Estimator):
     @ignoring_labels
     def partial_fit(self, X: Any, sample_weight: Any = None, time: Any = None) -> Density:
         """Learns from more rows. A row of weight 2 has the mass of two rows."""
-        return self._learn(self._sketch, X, sample_weight, time)
+        if self._sketch is None or sample_weight is not None or time is not None:
+            return self._learn(self._sketch, X, sample_weight, time)
+        # Rows may come one at a time, and each call on the way would then add a twentieth.
+        omissions = self._fitted().update(_table.read(X, self._names)[0], None, None)
+        self._warned = self._warned or warn_of(omissions, depth=3)
+        return self
 
     def merge(self, other: Density) -> Density:
         """Takes in the rows that `other` has seen, as if they had been fitted here."""
