@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -91,6 +92,10 @@ class Marginal {
   /// How many rows of equal weight it is worth.
   double rows() const { return rows_; }
   double unit() const { return unit_; }
+  /// The nearest of the values that the column was rounded to, if it was.
+  double rounded(double x) const {
+    return step_ > 0 ? (std::rint(x / step_ - site_) + site_) * step_ : x;
+  }
   Interval bounds() const { return curve_.bounds(); }
   /// Turns each atom's box round by this share of its width, from where its value is at the start.
   /// That moves no mass. Points outside the boxes stay as they are.

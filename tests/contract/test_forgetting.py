@@ -134,6 +134,22 @@ def test_late_and_timeless_rows_are_counted(option):
 
 
 @pytest.mark.parametrize("option", ["half_life", "window"])
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_a_few_times_in_the_far_future_do_not_age_the_rest(r, option, shuffled):
+    rows, times = drifting(r, 5000), 1.7e9 + np.arange(5000.0)
+    order = r.permutation(5000) if shuffled else np.arange(5000)
+    rows, times = rows[order], times[order]
+    false, missing = times.copy(), times.copy()
+    false[[0, 70, 4000]], missing[[0, 70, 4000]] = [4e9, 2.5e11, 4e9], np.nan
+    ours, clean = (dsk.Density(**{option: 100}).fit(rows, time=t) for t in (false, missing))
+    assert ours.info() == clean.info()
+    assert (ours.quantile(P) == clean.quantile(P)).all()
+    # A stream that really resumes after a long silence is believed.
+    ours.partial_fit(np.r_[np.zeros(500), 7], time=np.r_[np.full(500, times.max()), 4e9])
+    assert ours.quantile([0, 1]).tolist() == [7, 7]
+
+
+@pytest.mark.parametrize("option", ["half_life", "window"])
 def test_a_saved_sketch_goes_on_as_the_first_would(new, box, r, option, tmp_path):
     rows = drifting(r, 200_000, 2)
     first = feed(new(bounds=box(-6, 14), **{option: 30_000}), rows[:150_000], 9000)

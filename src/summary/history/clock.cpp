@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "summary/block.h"
+#include <numeric>
 
 namespace densketch {
 namespace {
+
+/// At most this share of a batch's times can be set aside as false.
+constexpr double most_false_share = 0.01;
 
 /// Calls `visit(times, first_row)` for each block of a batch.
 template <class Visit>
@@ -19,6 +21,26 @@ void for_each_block(const Times& times, Visit visit) {
   }
 }
 
+/// The times on either side of a cut.
+struct Divide {
+  double latest_below = -infinity;
+  Interval above{infinity, -infinity};
+  std::size_t count_above = 0;
+
+  Divide(const Times& times, double cut) {
+    for_each_block(times, [&](std::span<const double> block, std::size_t /*first*/) {
+      for (const double time : block) {
+        if (time <= cut) {
+          latest_below = std::max(latest_below, time);
+          continue;
+        }
+        above = {std::min(above.low, time), std::max(above.high, time)};
+        ++count_above;
+      }
+    });
+  }
+};
+
 }  // namespace
 
 void Times::read(std::size_t first, std::size_t count, double* out) const {
@@ -29,14 +51,32 @@ void Times::read(std::size_t first, std::size_t count, double* out) const {
   }
   convert(*rows.times, first, count, out);
   for (std::size_t i = 0; i < count; ++i)
-    out[i] = std::abs(out[i]) <= max_value ? out[i] : -infinity;
+    out[i] = out[i] >= -max_value && out[i] <= latest_credible ? out[i] : -infinity;
 }
 
-Times Clock::advance(const Batch& rows, double memory) {
-  const Times times{rows, has_started() ? now_ + 1 : 0};
-  if (!rows.times) {
-    if (rows.rows > 0) now_ = times.first_place + real(rows.rows - 1);
-    return times;
+Times Clock::times_of(const Batch& rows, double memory) const {
+  Times times{rows, has_started() ? now_ + 1 : 0};
+  double allowed = std::floor(most_false_share * real(rows.rows));
+  if (!rows.times || allowed == 0) return times;
+  double last = 0;
+  times.read(rows.rows - 1, 1, &last);
+  last = std::max(last, now_);
+  if (last == -infinity) return times;
+  // False times may be of several sizes, so the greatest go first.
+  for (double latest = Divide(times, last + memory).above.high; latest - last > memory;) {
+    const Divide divide(times, std::midpoint(last, latest));
+    latest = std::max(divide.latest_below, last);
+    allowed -= real(divide.count_above);
+    if (allowed < 0 || divide.above.low - latest <= std::max(memory, latest - last)) break;
+    times.latest_credible = latest;
+  }
+  return times;
+}
+
+void Clock::advance(const Times& times, double memory) {
+  if (!times.rows.times) {
+    if (times.rows.rows > 0) now_ = times.first_place + real(times.rows.rows - 1);
+    return;
   }
   double now = now_;
   std::uint64_t late = 0;
@@ -49,7 +89,6 @@ Times Clock::advance(const Batch& rows, double memory) {
   });
   now_ = now;
   late_rows_ += late;
-  return times;
 }
 
 double Clock::merge(const Clock& other, bool by_time) {
@@ -59,8 +98,9 @@ double Clock::merge(const Clock& other, bool by_time) {
   return 0;
 }
 
-Batch without_timeless(const Batch& rows, std::vector<double>& weights) {
-  for_each_block({rows, 0}, [&](std::span<const double> block, std::size_t first) {
+Batch without_timeless(const Times& times, std::vector<double>& weights) {
+  const Batch& rows = times.rows;
+  for_each_block(times, [&](std::span<const double> block, std::size_t first) {
     if (std::count(block.begin(), block.end(), -infinity) == 0) return;
     if (weights.empty()) {
       weights.assign(rows.rows, 1);

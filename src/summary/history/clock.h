@@ -5,23 +5,28 @@
 
 #include "base/numbers.h"
 #include "densketch/batch.h"
+#include "summary/block.h"
 
 namespace densketch {
 
 /// The times of a batch's rows: their own, or else their places in the stream.
 struct Times {
   const Batch& rows;
-  double first_place;
+  double first_place = 0;
+  double latest_credible = max_value;
 
-  /// A time that is missing or not finite is read as minus infinity, which is long forgotten.
+  /// A time that is missing or not credible is read as minus infinity, which is long forgotten.
   void read(std::size_t first, std::size_t count, double* out) const;
 };
 
 /// The present of a stream, which is the latest time that any row has had.
 class Clock {
  public:
+  /// A few times are not credible if they lie so far ahead of a batch's others that all would be
+  /// forgotten, and the batch then goes on as before.
+  Times times_of(const Batch& rows, double memory) const;
   /// Takes in a batch. A row is late if it is older than `memory` when it comes.
-  Times advance(const Batch& rows, double memory);
+  void advance(const Times& times, double memory);
   /// Returns what to add to the other's times. Streams that are counted in rows have no clock in
   /// common, so the last rows of both are taken for the present.
   double merge(const Clock& other, bool by_time);
@@ -42,6 +47,6 @@ class Clock {
 };
 
 /// The same rows, but with no weight where they have no time. `weights` is where it is kept.
-Batch without_timeless(const Batch& rows, std::vector<double>& weights);
+Batch without_timeless(const Times& times, std::vector<double>& weights);
 
 }  // namespace densketch

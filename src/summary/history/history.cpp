@@ -70,19 +70,23 @@ void History::add(const Batch& rows, Tally& lifetime) {
     throw Error(by_time_ ? "the sketch forgets by time, so each row needs one"
                          : "the rows have times, but the sketch does not forget by time");
   }
+  if (auto* plain = std::get_if<Synopsis>(&kept_)) {
+    const Tally counted = tally_of(rows, columns_);
+    lifetime.merge(counted);
+    plain->add(rows, counted);
+    return;
+  }
+  auto* fading = std::get_if<Fading>(&kept_);
+  const double memory = fading != nullptr ? fading->memory() : std::get<Window>(kept_).memory();
+  const Times times = clock_.times_of(rows, memory);
   std::vector<double> weights;
-  const std::optional<Batch> timed =
-      rows.times ? std::optional(without_timeless(rows, weights)) : std::nullopt;
-  const Tally counted = tally_of(timed ? *timed : rows, columns_);
-  lifetime.merge(counted);
-  if (auto* fading = std::get_if<Fading>(&kept_)) {
-    const Times times = clock_.advance(rows, fading->memory());
-    if (clock_.has_started()) fading->add(times, clock_.now(), columns_, usual_weight(lifetime));
-  } else if (auto* window = std::get_if<Window>(&kept_)) {
-    const Times times = clock_.advance(rows, window->memory());
-    if (clock_.has_started()) window->add(times, clock_.now(), columns_);
+  lifetime.merge(tally_of(rows.times ? without_timeless(times, weights) : rows, columns_));
+  clock_.advance(times, memory);
+  if (!clock_.has_started()) return;
+  if (fading != nullptr) {
+    fading->add(times, clock_.now(), columns_, usual_weight(lifetime));
   } else {
-    std::get<Synopsis>(kept_).add(rows, counted);
+    std::get<Window>(kept_).add(times, clock_.now(), columns_);
   }
 }
 
