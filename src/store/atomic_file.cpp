@@ -49,6 +49,13 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
+  // The disk starts on what has been written, so that `commit` has little to wait for.
+  constexpr std::size_t most_unsent = 8 << 20;
+  if (unsent_ >= most_unsent) {
+    ::sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
+    unsent_ = 0;
+  }
+  unsent_ += bytes.size();
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
     if (written < 0 && errno != EINTR) fail();

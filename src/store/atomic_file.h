@@ -25,6 +25,7 @@ class AtomicFile {
   std::filesystem::path target_;
   std::filesystem::path temporary_;
   int descriptor_ = -1;
+  std::size_t unsent_ = 0;
   bool is_nameless_ = false;
 };
 
