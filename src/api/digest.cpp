@@ -62,6 +62,20 @@ void match_marginal(const Density& density, std::size_t column, std::vector<doub
   density.quantile(column, ranks, draws);
 }
 
+/// A density spreads each value of a rounded column over its step, which real rows never are.
+void round_draws(const Marginal& column, std::vector<double>& draws) {
+  // Through decimal digits, so that a value is the very one that a table would give.
+  constexpr double digits = 14;
+  constexpr Interval exact_powers{1, 1e22};
+  const double largest = std::max(-column.quantile(0), column.quantile(1));
+  const double power = std::pow(10, digits - std::ceil(std::log10(largest)));
+  for (double& draw : draws) {
+    const double site = column.rounded(draw);
+    if (site == draw || std::ranges::count(column.atoms(), draw, &Atom::value) > 0) continue;
+    draw = exact_powers.contains(power) ? std::rint(site * power) / power : site;
+  }
+}
+
 Digest from_density(const Sketch& sketch, const Info& info) {
   const std::size_t width = info.columns.size();
   std::vector<double> draws(digest_draws * width);
@@ -75,6 +89,7 @@ Digest from_density(const Sketch& sketch, const Info& info) {
   for (std::size_t j = 0; j < width; ++j) {
     if (info.method == Method::mixture)
       match_marginal(sketch.density(), j, digest.sample.columns[j]);
+    round_draws(sketch.density().model().column(j), digest.sample.columns[j]);
     for (double& value : digest.sample.columns[j]) {
       if (random.uniform() * rows > real(info.columns[j].present)) value = not_a_number;
     }
