@@ -6,6 +6,7 @@ import pickle
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,7 @@ def cpu_seconds() -> float:
     return sum(sum(each.cpu_times()[:4]) for each in [me, *me.children(recursive=True)])
 
 
-def costs(*jobs: Job, rounds: int = 3) -> list[float]:
+def costs(*jobs: Job, rounds: int = 2) -> list[float]:
     """The least that each job took, in nanoseconds of CPU a row. They take turns."""
     runs = np.empty((rounds, len(jobs)))
     for turn in np.ndindex(runs.shape):
@@ -74,8 +75,11 @@ def on_dask(folder: Path) -> None:
 
 
 def on_spark(folder: Path) -> None:
+    def count(batches: Any) -> Any:
+        yield pa.record_batch({"rows": [sum(map(len, batches))]})
+
     def scan(rows: Any) -> None:
-        rows.mapInArrow(lambda batches: [b[:0] for b in batches][:1], rows.schema).collect()
+        rows.mapInArrow(count, "rows long").collect()
 
     with spark_cluster(folder, {"spark.sql.files.openCostInBytes": "1g"}) as session:
         frame = session.read.parquet(str(folder / "rows"))
@@ -106,23 +110,25 @@ def beside_mllib(frame: Any) -> None:
     print(f"| MLlib, {model.summary.numIter} iterations | {end - middle:.1f} | {theirs:.3f} |")
 
 
-def merges(count: int = 10_000, distinct: int = 16) -> None:
+def merges(distinct: int = 8) -> None:
     """In a tree, as on a cluster, and with the pickling at each level."""
-    print(f"\nMerging {count:,} summaries on one core:\n")
-    print("| summary | MB each | seconds |\n|---|---|---|")
-    kinds = {
-        "sketch of 2 columns": (2, lambda seed: dsk.Density(random_state=seed, n_jobs=1)),
-        "sketch of 8 columns": (8, lambda seed: dsk.Density(random_state=seed, n_jobs=1)),
-        "sampler of 1,000 rows": (8, lambda seed: dsk.Sampler(1000, random_state=seed, n_jobs=1)),
-    }
-    for name, (width, make) in kinds.items():
+    print("\n| summary | MB each | merged | CPU seconds | ms each |\n|---|---|---|---|---|")
+    sampler = partial(dsk.Sampler, 1000)
+    for name, make, width, count in (
+        ("sketch of 1 column", dsk.Density, 1, 10_000),
+        ("sketch of 2 columns", dsk.Density, 2, 256),
+        ("sketch of 8 columns", dsk.Density, 8, 256),
+        ("pool for 1,000 rows of 8 columns", sampler, 8, 256),
+    ):
         states = [
-            pickle.dumps(make(seed).partial_fit(draw(500_000, seed)[:, :width]))
-            for seed in range(distinct)
+            pickle.dumps(make(random_state=i, n_jobs=1).partial_fit(draw(500_000, i)[:, :width]))
+            for i in range(distinct)
         ]
         start = time.process_time()
         merged(states, range(count))
-        print(f"| {name} | {len(states[0]) / 1e6:.1f} | {time.process_time() - start:.0f} |")
+        taken = time.process_time() - start
+        size = len(states[0]) / 1e6
+        print(f"| {name} | {size:.1f} | {count:,} | {taken:.1f} | {1000 * taken / count:.1f} |")
 
 
 def merged(states: list[bytes], leaves: range) -> bytes:
@@ -137,7 +143,7 @@ def merged(states: list[bytes], leaves: range) -> bytes:
 
 
 def write_rows(folder: Path) -> None:
-    for name, files, rows in (("rows", FILES, FILE_ROWS), ("few", 2, 500_000)):
+    for name, files, rows in (("rows", FILES, FILE_ROWS), ("few", 2, 100_000)):
         (folder / name).mkdir()
         for i in range(files):
             table = pa.table(list(draw(rows, i).T.copy()), names=COLUMNS)

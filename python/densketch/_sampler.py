@@ -18,6 +18,7 @@ from ._frames import Indices
 
 # Trying a column's first rows spares converting all its text, only to find that it is text.
 _TRIAL_ROWS = 16
+_NO_CODES = np.empty(0, np.uint32)
 _MISCOUNT = "there must be one label for each row"
 
 
@@ -182,13 +183,9 @@ class Sampler:
         if self._chosen is None:
             kept, source = self._candidates.joined(), self._form.labels
             labels = _column_of(kept.rows, source) if isinstance(source, str) else kept.labels
-            picks, weights, components = self._core.choose(
-                _core.Table(_guides(kept.rows, self._columns) if self._is_guided else []),
-                len(kept.positions),
-                np.empty(0, np.uint32)
-                if labels is None
-                else _codes.coded(labels, self._threads)[0],
-            )
+            codes = _NO_CODES if labels is None else _codes.coded(labels, self._threads)[0]
+            guides = _core.Table(_guides(kept.rows, self._columns) if self._is_guided else [])
+            picks, weights, components = self._core.choose(guides, len(kept.positions), codes)
             self._chosen = _Chosen(kept.take(picks), weights, components.reshape(-1, 2))
         return self._chosen
 
