@@ -1,7 +1,10 @@
 #include "densketch/groups.h"
 
+#include <algorithm>
+
 #include "bindings.h"
 #include "feed.h"
+#include "omissions.h"
 #include "saved.h"
 
 namespace densketch::python {
@@ -12,6 +15,19 @@ namespace nb = nanobind;
 
 using Codes = nb::ndarray<const std::uint32_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using SharedGroups = Shared<Groups>;
+
+/// Those of the groups that a batch has touched, since there may be many more. With no batch, of
+/// all.
+std::optional<Omissions> omissions_of(const Groups& groups, std::vector<std::string> values) {
+  if (values.empty())
+    std::ranges::transform(groups.list(), std::back_inserter(values), &GroupInfo::value);
+  std::erase(values, "");
+  values.emplace_back();
+  Omissions omissions;
+  for (const std::string& value : values) omissions.add(groups.find(value));
+  omissions.add(groups.other());
+  return omissions.if_any();
+}
 
 nb::object load_file(const std::filesystem::path& path) {
   auto held = [&] {
@@ -43,13 +59,7 @@ void bind_groups(nb::module_& module) {
             };
             return self.use([&](Groups& groups) {
               Feed{table, weights, times, codes.size()}.into(groups, learn);
-              Omissions omissions;
-              for (const std::string& value : values) {
-                if (!value.empty()) omissions.add(groups.find(value));
-              }
-              omissions.add(groups.find(""));
-              omissions.add(groups.other());
-              return omissions.if_any();
+              return omissions_of(groups, codes.size() > 0 ? values : std::vector<std::string>());
             });
           },
           nb::arg("table"), nb::arg("weights").none(), nb::arg("times").none(), nb::arg("codes"),

@@ -1,6 +1,7 @@
 #include "bindings.h"
 #include "densketch/notation.h"
 #include "feed.h"
+#include "omissions.h"
 #include "saved.h"
 
 namespace densketch::python {

@@ -2,10 +2,10 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <string_view>
 
 #include "api/arrow_abi.h"
+#include "base/bits.h"
 
 namespace densketch {
 
@@ -23,9 +23,5 @@ struct Owned : Struct {
 /// Arrow's letters for the members of `Type`, in order, and their sizes.
 inline constexpr std::string_view type_letters = "gfcsilCSIL";
 inline constexpr std::array<std::ptrdiff_t, 10> type_sizes = {8, 4, 1, 2, 4, 8, 1, 2, 4, 8};
-
-inline bool bit_at(const void* bits, std::size_t index) {
-  return (static_cast<const std::uint8_t*>(bits)[index / 8] >> (index % 8) & 1) != 0;
-}
 
 }  // namespace densketch

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "base/bits.h"
 #include "base/numbers.h"
 
 namespace densketch {
@@ -56,8 +57,7 @@ void convert_rows(const Column& column, std::size_t count, RowAt row_at, double*
   });
   if (column.validity == nullptr) return;
   for (std::size_t i = 0; i < count; ++i) {
-    const std::size_t bit = column.validity_offset + row_at(i);
-    if ((column.validity[bit / 8] >> (bit % 8) & 1) == 0) out[i] = not_a_number;
+    if (!bit_at(column.validity, column.validity_offset + row_at(i))) out[i] = not_a_number;
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -59,6 +60,9 @@ class Pool {
     archive.require(capacity_ > 0 && keys_.size() == positions_.size());
     archive.require(rows_.columns.empty() ? rows_.weights.empty() : keys_.size() == rows_.size());
     for (const double key : keys_) archive.require(key >= 0);
+    archive.require(std::ranges::adjacent_find(positions_, std::greater_equal()) ==
+                    positions_.end());
+    archive.require(positions_.empty() || positions_.back() < offered_);
   }
 
  private:

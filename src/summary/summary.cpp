@@ -102,6 +102,7 @@ void Summary::scale(double factor, double least) {
   reviewed_at_ *= factor;
   probed_at_ *= factor;
   reviewed_keys_ /= factor;
+  untied_.clear();
 }
 
 Summary Summary::without(const Rows& rows, const Tally& tally) const {

@@ -123,11 +123,13 @@ class EveryEngine:
         expected = density.anomaly_score(table)
         assert scored["anomaly_score"].to_numpy() == approx(expected, nan_ok=True)
 
-    @pytest.mark.filterwarnings("ignore::densketch.LeftOutWarning")
     def test_groups_that_forget(self, engine, awkward):
-        groups = engine.api.fit(awkward, "price ($)", by="host", time="at", half_life="100s")
+        with pytest.warns(dsk.LeftOutWarning) as ours:
+            groups = engine.api.fit(awkward, "price ($)", by="host", time="at", half_life="100s")
         table = awkward_rows().select(["price ($)", "host", "at"])
-        one_pass = dsk.GroupedDensity(half_life="100s").fit(table, "host", time="at")
+        with pytest.warns(dsk.LeftOutWarning) as theirs:
+            one_pass = dsk.GroupedDensity(half_life="100s").fit(table, "host", time="at")
+        assert str(theirs[0].message) in [str(warning.message) for warning in ours]
         assert groups.info()["groups"] == one_pass.info()["groups"]
         assert groups.info()["by"] == "host"
         for host in one_pass:

@@ -149,6 +149,13 @@ def test_a_few_times_in_the_far_future_do_not_age_the_rest(r, option, shuffled):
     assert ours.quantile([0, 1]).tolist() == [7, 7]
 
 
+@pytest.mark.parametrize("steps", [0, 1])
+def test_times_whose_least_step_is_longer_than_the_window(steps):
+    last = 1.7e18 + 256 * steps
+    density = dsk.Density(window=100).fit(np.arange(200), time=np.r_[last + 256, [last] * 199])
+    assert density.quantile([0, 1]).tolist() in ([0, 0], [1, 199])
+
+
 @pytest.mark.parametrize("option", ["half_life", "window"])
 def test_a_saved_sketch_goes_on_as_the_first_would(new, box, r, option, tmp_path):
     rows = drifting(r, 200_000, 2)

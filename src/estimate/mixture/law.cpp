@@ -5,7 +5,6 @@
 
 #include "estimate/mixture/restrict.h"
 #include "estimate/normal.h"
-#include "estimate/spline.h"
 
 namespace densketch {
 namespace {

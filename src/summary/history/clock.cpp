@@ -67,7 +67,9 @@ Times Clock::times_of(const Batch& rows, double memory) const {
     const Divide divide(times, std::midpoint(last, latest));
     latest = std::max(divide.latest_below, last);
     allowed -= real(divide.count_above);
-    if (allowed < 0 || divide.above.low - latest <= std::max(memory, latest - last)) break;
+    const bool is_apart =
+        divide.count_above > 0 && divide.above.low - latest > std::max(memory, latest - last);
+    if (allowed < 0 || !is_apart) break;
     times.latest_credible = latest;
   }
   return times;
