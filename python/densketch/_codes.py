@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import datetime
 import sys
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
+from . import _core, _times
+from ._core import Error
 
 MISSING = np.iinfo(np.uint32).max
 
 
 def text_of(value: Any) -> str:
-    """A whole number has one spelling, since a gap turns a column of them into floats."""
+    """A time or a whole number has one spelling, whichever type a library gives it."""
     if _is_missing(value):
         return ""
+    if isinstance(value, datetime.date | np.datetime64):
+        return str(np.datetime_as_string(np.datetime64(_times.in_utc(value)), "auto"))
     is_whole = isinstance(value, float | np.floating) and float(value).is_integer()
     return str(int(value) if is_whole else value)
 
@@ -49,11 +53,13 @@ def _factorised(values: Any) -> tuple[Any, list[Any]]:
     pandas = sys.modules.get("pandas")
     if not (pandas and isinstance(values, pandas.Series)):
         values = np.asarray(values)
+    if values.ndim != 1:
+        raise Error("labels must be a column's name, as text, or one value for each row")
     if pandas:
         codes, distinct = pandas.factorize(
             values.astype(object) if values.dtype.kind in "SU" else values
         )
-        return codes, list(distinct)
+        return codes, list(np.asarray(distinct) if distinct.dtype.kind == "f" else distinct)
     if values.dtype.kind in "biuf":
         distinct, codes = np.unique(values, return_inverse=True)
         return codes, list(distinct)

@@ -19,6 +19,8 @@ Step: TypeAlias = float | Sequence[float | None] | Mapping[str | int, float] | N
 def index_of(column: str | int, names: Sequence[str]) -> int:
     if isinstance(column, str):
         return position_of(column, names)
+    if str(column) in names and names.index(str(column)) != column:
+        raise Error(f'{column} is the name of one column and not its position; write "{column}"')
     if not -len(names) <= column < len(names):
         raise Error(f"no column {column}; there are {len(names)}")
     return column % len(names)

@@ -23,7 +23,9 @@ class Feed:
         if _names_a_column(weights, time, by):
             taken = [given for given in (weights, time, by) if isinstance(given, str)]
             weights, time, by = (_column_or_values(X, given) for given in (weights, time, by))
-            wanted = wanted or [name for name in _frames.names_of(X) or [] if name not in taken]
+            wanted = wanted or [
+                name for name in map(str, _frames.names_of(X) or []) if name not in taken
+            ]
         self.table, self.names = _table.read(X, wanted)
         self.weights = None if weights is None else _table.numbers(weights, "sample_weight")
         self.times = None if time is None else _times.seconds(time)
@@ -53,5 +55,4 @@ def _column_or_values(X: Any, given: Any) -> Any:
     names = _frames.names_of(X)
     if names is None:
         raise Error(f'"{given}" names a column, and X is not a frame; give the values themselves')
-    _table.position_of(given, [str(name) for name in names])
-    return X[given]
+    return X[names[_table.position_of(given, [str(name) for name in names])]]

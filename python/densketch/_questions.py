@@ -183,7 +183,7 @@ class Questions(abc.ABC):
     def _one_column(self, column: str | int | None) -> int:
         if column is None and len(self._names) > 1:
             raise Error(f"the density has {len(self._names)} columns; say which with column=")
-        return index_of(column or 0, self._names)
+        return 0 if column is None else index_of(column, self._names)
 
     def _map_column(self, function: Any, given: ArrayLike, column: str | int | None) -> Floats:
         density = self._fitted().density()

@@ -47,6 +47,9 @@ def _with_gaps_as_nan(values: Any) -> NDArray[Any]:
             values = values.to_numpy(np.float64, na_value=np.nan)
         elif values.dtype == object:
             values = values.to_numpy(na_value=None)
+    elif hasattr(getattr(values, "type", None), "index_type"):
+        # PyArrow would give a null the value of its dictionary's last entry.
+        values = values.cast(values.type.value_type)
     elif np.ma.isMaskedArray(values):
         values = np.ma.filled(values.astype(np.float64), np.nan)
     return np.asarray(values)
@@ -88,14 +91,14 @@ def _choose(names: list[str], wanted: Sequence[str] | None) -> list[int]:
 
 def _read_pandas(frame: Any, wanted: Sequence[str] | None) -> tuple[_core.Table, list[str]]:
     labels = list(frame.columns)
-    names = [label if isinstance(label, str) else "" for label in labels]
+    names = [""] * len(labels) if labels == list(range(len(labels))) else list(map(str, labels))
     chosen = _choose(names, wanted)
     if len(frame) <= _FEW_ROWS and chosen == list(range(len(names))):
         whole = frame.to_numpy()
         if whole.dtype.kind in "iuf":
             return _core.Table(numbers(whole, "X")), names
-    by_label = frame.columns.is_unique and all(names)
-    columns = [frame[names[j]] if by_label else frame.iloc[:, j] for j in chosen]
+    by_label = frame.columns.is_unique and frame.columns.nlevels == 1
+    columns = [frame[labels[j]] if by_label else frame.iloc[:, j] for j in chosen]
     arrays = [numbers(c, f'column "{labels[j]}"') for c, j in zip(columns, chosen, strict=True)]
     return _core.Table(arrays), [names[j] for j in chosen]
 

@@ -22,15 +22,19 @@ def seconds(times: Any) -> NDArray[Any]:
         times.values if getattr(getattr(times, "dtype", None), "tz", None) else times
     )
     if array.dtype == object and array.size > 0 and isinstance(array.flat[0], datetime.date):
-        array = np.array([_in_utc(time) for time in array], "datetime64[us]")
+        array = np.array([in_utc(time) for time in array], "datetime64[us]")
+    if array.size > 0 and isinstance(array.flat[0], str):
+        raise Error("time holds text; parse it first, as pandas.to_datetime does")
     if array.dtype.kind == "M":
         array = array - np.datetime64(0, "s")
     return array / _SECOND if array.dtype.kind == "m" else _table.numbers(times, "time")
 
 
-def _in_utc(time: Any) -> Any:
+def in_utc(time: Any) -> Any:
+    if time != time:
+        return None
     is_aware = getattr(time, "tzinfo", None) is not None
-    return time.astimezone(datetime.timezone.utc).replace(tzinfo=None) if is_aware else time
+    return time.astimezone(datetime.UTC).replace(tzinfo=None) if is_aware else time
 
 
 def stretch(given: Stretch) -> tuple[float, bool]:

@@ -30,6 +30,15 @@ Method method_of(const Model::Law& law) {
   return std::holds_alternative<Series>(law) ? Method::series : Method::wavelet;
 }
 
+Lazy<std::vector<Lazy<Marginal>>> marginals_of(const Model::SharedBases& bases,
+                                               const Lazy<Model::Law>& law) {
+  return Lazy<std::vector<Lazy<Marginal>>>([bases, law] {
+    const auto* mixture = std::get_if<MixtureLaw>(&*law);
+    auto same = mixture != nullptr ? mixture->conditional(*bases, {}) : std::nullopt;
+    return same ? std::move(same->marginals) : std::vector<Lazy<Marginal>>();
+  });
+}
+
 /// It refers to the bases and the law, which every model that shares it keeps.
 Lazy<Drawer> drawer_of(const Model::SharedBases& bases, const Lazy<Model::Law>& law) {
   return Lazy<Drawer>([bases, law] {
@@ -47,13 +56,15 @@ Model::Model(SharedBases bases, Lazy<Law> law, Lazy<Method> method)
     : bases_(std::move(bases)),
       law_(std::move(law)),
       method_(std::move(method)),
-      drawer_(drawer_of(bases_, law_)) {}
+      drawer_(drawer_of(bases_, law_)),
+      law_marginals_(marginals_of(bases_, law_)) {}
 
 Model::Model(std::vector<Marginal> bases, Law law, std::vector<Lazy<Marginal>> marginals)
     : bases_(std::make_shared<std::vector<Marginal>>(std::move(bases))),
       law_(Lazy<Law>::of(std::move(law))),
       method_(Lazy<Method>::of(method_of(*law_))),
       drawer_(drawer_of(bases_, law_)),
+      law_marginals_(marginals_of(bases_, law_)),
       marginals_(std::move(marginals)) {
   if (method() != Method::series) return;
   positive_part_.emplace([series = *this] {
@@ -100,6 +111,9 @@ void Model::draw(const Draws& draws, std::span<double> rows) const {
   const Model& model = proper();
   const Drawer& drawer = *model.drawer_;
   const std::size_t count = rows.size() / rank();
+  // A column that is known better than the law knows it keeps its ranks, and takes new values.
+  const bool is_bettered = !marginals_.empty() && !draws.continuous && !law_marginals_->empty();
+  for_each_task(is_bettered ? rank() : 0, [&](std::size_t j) { column(j); });
   const auto draw = [&](std::size_t first, Chances& chances, DrawnBlock block) {
     BlockArray<double> leads;
     chances.next(leads.data());
@@ -108,7 +122,13 @@ void Model::draw(const Draws& draws, std::span<double> rows) const {
     }
     drawer(leads.data(), chances, block);
     for (std::size_t j = 0; j < rank() && !draws.continuous; ++j) {
-      (*model.bases_)[j].settle({block[j].data(), chances.count()});
+      if (is_bettered) {
+        BlockArray<double> levels;
+        (*law_marginals_)[j]->integral(block[j].data(), chances.count(), levels.data());
+        column(j).take_values_at(levels.data(), chances.count());
+        block[j] = levels;
+      }
+      (is_bettered ? column(j) : (*model.bases_)[j]).settle({block[j].data(), chances.count()});
     }
   };
   draw_rows(draws.seed, draws.first, rank(), rows, draw);

@@ -109,6 +109,8 @@ class Model {
   Lazy<Law> law_;
   Lazy<Method> method_;
   Lazy<Drawer> drawer_;
+  /// For a mixture: each column's distribution under the law, which `marginals_` may better.
+  Lazy<std::vector<Lazy<Marginal>>> law_marginals_;
   std::vector<Lazy<Marginal>> marginals_;
   std::optional<Lazy<Model>> positive_part_;
   std::shared_ptr<const Narrowing> narrowing_;

@@ -177,7 +177,9 @@ Frame place_joint(const Evidence& evidence, std::span<const Frame> marginals,
   return frame;
 }
 
-double strain(const Frame& frame, const Rows& sample) {
+double strain(Frame frame, const Rows& sample) {
+  // Spread over a step, a new value between a column's codes would fill no cell.
+  if (frame.rank() == 1) frame.dimensions[0].ties.step = 0;
   Batch rows = sample.batch();
   rows.weights.reset();
   const std::size_t nodes = frame.dimensions[0].axis.nodes;

@@ -37,6 +37,6 @@ Frame place_joint(const Evidence& evidence, std::span<const Frame> marginals, co
 
 /// The rows of the sample that a frame serves worst: those in a marginal's fullest cell, or beyond
 /// the ends of a joint frame. When this jumps, the stream has changed under the frame.
-double strain(const Frame& frame, const Rows& sample);
+double strain(Frame frame, const Rows& sample);
 
 }  // namespace densketch

@@ -20,10 +20,13 @@ constexpr double exact_tolerance = 1e-3;
 /// The share of rows that must be on the lattice. Chance puts a tenth there; asking for little more
 /// lets the coarser unit win where two are mixed.
 constexpr double least_share_on_sites = 0.15;
-/// A column with so few values, and with this many rows at each on average, holds codes or grades.
-/// Neighbours among those need not be alike, so each is counted apart.
+/// A column with so few values holds codes or grades, if it has this many rows at each on average:
+/// more where they lie on a lattice, along which they could be smoothed. Neighbours among codes
+/// need not be alike, so each that has a few rows is counted apart.
 constexpr std::size_t most_codes = 8;
-constexpr double least_rows_per_code = 32;
+constexpr double least_rows_per_code = 4;
+constexpr double least_rows_per_site = 32;
+constexpr double few_rows = 5;
 
 double rows_in(std::span<const Repeat> repeats) {
   double rows = 0;
@@ -162,15 +165,16 @@ double find_step(std::span<const Repeat> repeats) {
 std::vector<double> find_atoms(std::span<const Repeat> repeats, double step, const Ties& earlier,
                                double least_share) {
   const double rows = rows_in(repeats);
-  const bool are_codes =
-      repeats.size() <= most_codes && rows >= least_rows_per_code * real(repeats.size());
+  const double rows_each = step > 0 ? least_rows_per_site : least_rows_per_code;
+  const bool are_codes = repeats.size() <= most_codes && rows >= rows_each * real(repeats.size());
   std::vector<Repeat> found;
   for (std::size_t i = 0; i < repeats.size(); ++i) {
     const double count = repeats[i].count;
-    if (count < std::min(rows, 2.0) || count < least_share / 4 * rows) continue;
+    const bool is_code = are_codes && count >= few_rows;
+    if (!is_code && (count < std::min(rows, 2.0) || count < least_share / 4 * rows)) continue;
     const bool heavy = count >= least_share * rows || earlier.is_atom(repeats[i].value);
     // Heaped well above the sites beside it; or else one of the only values that there are.
-    if ((heavy && (are_codes || count >= 4 * rows_beside(repeats, i, step) + 8)) ||
+    if (is_code || (heavy && (are_codes || count >= 4 * rows_beside(repeats, i, step) + 8)) ||
         (repeats.size() <= 2 && step == 0)) {
       found.push_back(repeats[i]);
     }

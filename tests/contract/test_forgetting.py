@@ -140,7 +140,8 @@ def test_a_few_times_in_the_far_future_do_not_age_the_rest(r, option, shuffled):
     order = r.permutation(5000) if shuffled else np.arange(5000)
     rows, times = rows[order], times[order]
     false, missing = times.copy(), times.copy()
-    false[[0, 70, 4000]], missing[[0, 70, 4000]] = [4e9, 2.5e11, 4e9], np.nan
+    places = [0, 70, 71, 900, 901, 4000]
+    false[places], missing[places] = [2e9, 2.5e11, 2.1e9, 2.2e9, 2.3e9, 2e9], np.nan
     ours, clean = (dsk.Density(**{option: 100}).fit(rows, time=t) for t in (false, missing))
     assert ours.info() == clean.info()
     assert (ours.quantile(P) == clean.quantile(P)).all()

@@ -1,5 +1,7 @@
 """A quick guard on accuracy, against SciPy's KDE. `./dev bench` has the full study."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -90,3 +92,22 @@ def test_a_rule_at_one_code_does_not_leak_to_its_neighbours(columns):
     density = dsk.Density().fit(np.c_[code, tip, r.normal(size=(6000, columns - 2))])
     assert density.probability({0: 2, 1: 0.01}, {0: 2}) < 5e-4
     assert density.probability({0: 3}, {0: 3, 1: 0}) < 5e-4
+
+
+@pytest.mark.parametrize(
+    ("codes", "new"), [([1, 2, 3], 2.5), ([200, 300, 400], 304), ([0.99, 4.99], 3)]
+)
+@pytest.mark.parametrize("count", [400, 5000])
+def test_a_code_that_comes_later_has_its_mass(codes, new, count):
+    density = dsk.Density().fit(np.resize(codes, 100_000)).partial_fit(np.full(count, new))
+    assert density.probability(new, new) == pytest.approx(count / (100_000 + count), rel=0.01)
+    assert set(density.sample(5000).ravel()) == {*codes, new}
+
+
+def test_draws_given_a_code_follow_the_rule_at_it():
+    r = np.random.default_rng(0)
+    flag = r.random(6000) < 0.2
+    fare = np.where(flag, r.normal(50, 1, 6000), r.lognormal(2, 0.5, 6000))
+    given = dsk.Density().fit(np.c_[flag, fare, r.normal(size=(6000, 20))]).conditional({0: 1})
+    for density in given, pickle.loads(pickle.dumps(given)):
+        assert np.mean(density.sample(5000)[:, 0] < 45) < 0.03

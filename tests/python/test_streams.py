@@ -92,3 +92,25 @@ def test_groups_say_what_they_left_out():
     with pytest.warns(dsk.LeftOutWarning, match="2 missing") as caught:
         dsk.GroupedDensity().fit([1, np.nan, np.inf], by=["a", "a", None])
     assert caught[0].filename == __file__
+
+
+def test_a_time_is_one_label_in_every_library():
+    days = pd.Series(pd.to_datetime(["2026-01-01 00:00", "2026-01-01 10:30", None]))
+    groups = dsk.GroupedDensity()
+    for column in days, pl.from_pandas(days), pa.chunked_array([days]), list(days):
+        groups.partial_fit([1, 2, 3], by=column)
+    assert [groups[day].info()["rows"] for day in days] == [4, 4, 4]
+
+
+def test_a_null_in_a_dictionary_is_no_weight():
+    table = pa.table({"x": [1, 2, 100], "w": pa.array([10, 30, None]).dictionary_encode()})
+    assert dsk.Density().fit(table, "w").info()["columns"][0]["mean"] == 1.75
+
+
+def test_numbers_as_labels_are_not_taken_for_positions():
+    frame = pd.DataFrame({1: [1.0, 2, 3], 2: [7.0, 8, 9]})
+    density = dsk.Density().fit(frame)
+    assert density.quantile(1, "1") == 3
+    assert (density.pdf(frame[[2, 1]]) == density.pdf(frame)).all()
+    with pytest.raises(dsk.Error, match='write "1"'):
+        density.quantile(1, 1)

@@ -56,21 +56,19 @@ void Times::read(std::size_t first, std::size_t count, double* out) const {
 
 Times Clock::times_of(const Batch& rows, double memory) const {
   Times times{rows, has_started() ? now_ + 1 : 0};
-  double allowed = std::floor(most_false_share * real(rows.rows));
+  const double allowed = std::floor(most_false_share * real(rows.rows));
   if (!rows.times || allowed == 0) return times;
   double last = 0;
   times.read(rows.rows - 1, 1, &last);
   last = std::max(last, now_);
   if (last == -infinity) return times;
-  // False times may be of several sizes, so the greatest go first.
-  for (double latest = Divide(times, last + memory).above.high; latest - last > memory;) {
-    const Divide divide(times, std::midpoint(last, latest));
+  // False times may be of many sizes, so it works down through the few that are allowed.
+  const Times all = times;
+  for (double latest = Divide(all, last + memory).above.high; latest - last > memory;) {
+    const Divide divide(all, std::midpoint(last, latest));
+    if (real(divide.count_above) > allowed || divide.latest_below >= latest) break;
     latest = std::max(divide.latest_below, last);
-    allowed -= real(divide.count_above);
-    const bool is_apart =
-        divide.count_above > 0 && divide.above.low - latest > std::max(memory, latest - last);
-    if (allowed < 0 || !is_apart) break;
-    times.latest_credible = latest;
+    if (divide.above.low - latest > std::max(memory, latest - last)) times.latest_credible = latest;
   }
   return times;
 }
