@@ -86,5 +86,10 @@ def run(sizes: tuple[int, ...] = SIZES) -> None:
         base = np.random.default_rng(0).standard_t(5, (rows, COLUMNS))
         for kind, make in KINDS.items():
             x = make(base)
-            ratios = *scoring(x), comparing(x), watching(x, rows), watching(x[:100_000], SMALL_BATCH)
+            ratios = (
+                *scoring(x),
+                comparing(x),
+                watching(x, rows),
+                watching(x[:100_000], SMALL_BATCH),
+            )
             print(f"| {rows:,} | {kind} | " + " | ".join(f"{r:.1f}" for r in ratios) + " |")

@@ -16,7 +16,8 @@ using Question = void (Scorer::*)(const Batch&, std::span<double>) const;
 void bind_question(nb::module_& module, const char* name, Question question, bool for_each_value) {
   module.def(name, [=](Shared<Sketch>& sketch, Table& rows) {
     const Scorer scorer = sketch.use([](const Sketch& fitted) { return Scorer(fitted); });
-    return results_for(rows, for_each_value ? scorer.columns() : 1, std::bind_front(question, &scorer));
+    return results_for(rows, for_each_value ? scorer.columns() : 1,
+                       std::bind_front(question, &scorer));
   });
 }
 

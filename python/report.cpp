@@ -39,7 +39,7 @@ void bind_axis(nb::module_& module) {
            })
       .def("breaks", &Axis::breaks)
       .def("title", &Axis::title)
-      .def("is_log", &Axis::is_log)
+
       .def("is_plain", &Axis::is_plain)
       .def("is_address", [](const Axis& axis) { return axis.notation == Notation::address; });
 }

@@ -28,7 +28,7 @@ nanobind::object results_for(Table& rows, std::size_t width, Answer answer) {
     rows.for_each(
         [&](const Batch& batch) { answer(batch, add_vector(parts, batch.rows * width)); });
   }
-  if (parts.size() == 0) add_vector(parts, 0);
+  if (parts.empty()) add_vector(parts, 0);
   return parts.size() == 1 ? nb::object(parts[0])
                            : nb::module_::import_("numpy").attr("concatenate")(parts);
 }

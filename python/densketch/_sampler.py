@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import operator
 from collections.abc import Sequence, Sized
 from contextlib import suppress
@@ -105,13 +106,16 @@ class Sampler:
         labels = np.asarray(labels)
         if labels.ndim != 1 or (isinstance(X, Sized) and len(labels) != len(X)):
             raise Error(_MISCOUNT)
+        # A stream's length shows only at its end, so a copy takes its rows.
+        taker = self if isinstance(X, Sized) else copy.deepcopy(self)
         for batch in _frames.batches(X):
             if len(labels) < len(batch):
                 raise Error(_MISCOUNT)
-            self._offer(batch, True, labels)
+            taker._offer(batch, True, labels)
             labels = labels[len(batch) :]
         if len(labels) > 0:
             raise Error(_MISCOUNT)
+        vars(self).update(vars(taker))
         return self
 
     def merge(self, other: Sampler) -> Sampler:

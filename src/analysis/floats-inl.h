@@ -21,8 +21,8 @@ HWY_INLINE Vector all(float value) { return hn::Set(Floats(), value); }
 
 HWY_INLINE float total(Vector values) { return hn::GetLane(hn::SumOfLanes(Floats(), values)); }
 
-/// The log of a positive, normal number, to within 1e-6 and rounding. Unlike Highway's it needs no division,
-/// and near 1 it keeps x - 1 apart from the rest.
+/// The log of a positive, normal number, to within 1e-6 and rounding. Unlike Highway's it needs no
+/// division, and near 1 it keeps x - 1 apart from the rest.
 struct Logarithm {
   HWY_INLINE explicit Logarithm(Vector x) {
     // x = 2^exponent (1 + linear), with the second factor between the roots of 1/2 and 2.
@@ -35,7 +35,9 @@ struct Logarithm {
     const auto pair = [&](float low, float high)
                           HWY_ATTR { return hn::MulAdd(linear, all(high), all(low)); };
     const auto square = hn::Mul(linear, linear);
-    const auto curve = hn::MulAdd(hn::MulAdd(pair(-0.18389609F, 0.12001245F), square, pair(-0.24940934F, 0.20377882F)), square, pair(-0.50000327F, 0.33324142F));
+    const auto curve = hn::MulAdd(
+        hn::MulAdd(pair(-0.18389609F, 0.12001245F), square, pair(-0.24940934F, 0.20377882F)),
+        square, pair(-0.50000327F, 0.33324142F));
     rest = hn::MulAdd(hn::ConvertTo(Floats(), exponent), all(std::numbers::ln2_v<float>),
                       hn::Mul(square, curve));
   }

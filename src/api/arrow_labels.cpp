@@ -126,6 +126,7 @@ void number_dictionary(const ArrowArray& array, std::string_view index_format,
   Numbering indices;
   number_rows(array, index_format, indices, codes.data());
   std::vector<std::uint32_t> of_index;
+  of_index.reserve(indices.values.size());
   for (const std::string& index : indices.values)
     of_index.push_back(of_entry.at(unsigned_from(index)));
   for (std::uint32_t& code : codes) code = code == null_label ? code : of_index[code];

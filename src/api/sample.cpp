@@ -61,6 +61,7 @@ std::vector<Choice> choose_by_emr(const Batch& rows, const std::vector<std::size
   for (auto& column : shuffled.columns) fill_gaps(column);
   const EmrSample sample = emr_sample(shuffled, count, mixtures, seed);
   std::vector<Choice> chosen;
+  chosen.reserve(count);
   for (std::size_t i = 0; i < count; ++i)
     chosen.push_back({order[sample.rows[i]], real(rows.rows) / real(count), sample.components[i]});
   return chosen;

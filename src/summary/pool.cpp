@@ -198,7 +198,8 @@ Pool Pool::leading(std::size_t count) const {
 
 Rows Pool::since(std::uint64_t position, double most_key) const {
   std::vector<std::size_t> kept;
-  for (std::size_t i = keys_.size(); i-- > 0 && positions_[i] >= position;) {
+  const auto first = std::ranges::lower_bound(positions_, position) - positions_.begin();
+  for (auto i = static_cast<std::size_t>(first); i < keys_.size(); ++i) {
     if (keys_[i] < most_key) kept.push_back(i);
   }
   return rows_.picked(kept);

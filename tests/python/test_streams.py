@@ -114,3 +114,11 @@ def test_numbers_as_labels_are_not_taken_for_positions():
     assert (density.pdf(frame[[2, 1]]) == density.pdf(frame)).all()
     with pytest.raises(dsk.Error, match='write "1"'):
         density.quantile(1, 1)
+
+
+def test_a_stream_with_too_many_labels_is_not_sampled():
+    table = pa.table({"x": [1.0, 2.0]})
+    sampler = dsk.Sampler(10).partial_fit(stream_of([table]), ["a", "b"])
+    with pytest.raises(dsk.Error, match="one label for each row"):
+        sampler.partial_fit(stream_of([table]), ["a", "b", "c"])
+    assert len(sampler.partial_fit(stream_of([table]), ["a", "b"]).sample()) == 4

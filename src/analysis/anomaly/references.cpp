@@ -124,7 +124,8 @@ void hide(const Reference& reference, Random random, Rows& rows) {
   }
 }
 
-std::vector<double> readings_of(const Yardstick& yardstick, const Rows& rows, const Shares& shares) {
+std::vector<double> readings_of(const Yardstick& yardstick, const Rows& rows,
+                                const Shares& shares) {
   std::vector<double> readings;
   Meter meter(yardstick);
   BlockReader(rows.batch()).for_each(0, rows.size(), [&](const Block& block, std::size_t first) {
@@ -201,7 +202,8 @@ std::vector<Reference> make_references(Fit fit, std::uint64_t seed) {
       std::min(least_rows, (1 + size_of(std::ranges::max(plans, {}, size_of))) / 2);
   std::erase_if(plans, [&](const Plan& plan) { return size_of(plan) < least; });
 
-  const auto readings = std::make_shared<const std::vector<double>>(readings_of(yardstick, rows, shares));
+  const auto readings =
+      std::make_shared<const std::vector<double>>(readings_of(yardstick, rows, shares));
   std::vector<Reference> references;
   for (Plan& plan : plans) {
     const Random random(~seed, references.size());
@@ -221,7 +223,9 @@ const Tail& tail_for(std::span<const Reference> references, const Gaps& gaps) {
     const std::size_t apart =
         std::max(reference.gap_count, gaps.size()) - std::min(reference.gap_count, gaps.size());
     if (kinds * apart >= least_misfit) continue;
-    const std::size_t misfit = kinds * apart + (reference.gaps == gaps ? 0 : reference.gaps.empty() ? 1 : 2);
+    const std::size_t misfit = kinds * apart + (reference.gaps == gaps   ? 0
+                                                : reference.gaps.empty() ? 1
+                                                                         : 2);
     if (misfit < least_misfit) best = &reference;
     least_misfit = std::min(least_misfit, misfit);
   }

@@ -37,7 +37,8 @@ void Contrast::measure(const Layout& layout, const Counts& after, const Counts& 
   is_known.assign(layout.groups().size(), after.rows > 0 && before.rows > 0 ? 1 : 0);
   const SmoothScores smooth(layout, after, before);
   const auto measure_score = [&](Cause cause, std::size_t member, const Panel& panel) {
-    const double least = tolerance.effect + (cause == Cause::dependence ? before.leeway.dependence : before.leeway.effect);
+    const double least = tolerance.effect + (cause == Cause::dependence ? before.leeway.dependence
+                                                                        : before.leeway.effect);
     const auto [deviate, effect] = smooth.score(cause, panel);
     set(layout, cause, member, deviate, std::abs(effect) >= least ? effect : 0);
   };
@@ -80,8 +81,9 @@ void Contrast::measure_panel(const Layout& layout, std::size_t index, const Coun
   }
   double share = tolerance.share + (panel.rank() == 2 ? before.leeway.pair : 0);
   if (index < before.leeway.columns.size()) share += before.leeway.columns[index];
-  const Totals totals{n, m, static_cast<float>(share),
-                      static_cast<float>(tolerance.effect + before.leeway.effect) * std::sqrt(n * m / (n + m))};
+  const Totals totals{
+      n, m, static_cast<float>(share),
+      static_cast<float>(tolerance.effect + before.leeway.effect) * std::sqrt(n * m / (n + m))};
   contrast_boxes(&effects[first], &support[first], count, totals, &deviates[first],
                  &effects[first]);
   if (panel.kind != Panel::Kind::rows) return;

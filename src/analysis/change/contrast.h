@@ -9,8 +9,7 @@ namespace densketch::change {
 
 /// The least changes that matter.
 struct Tolerance {
-  explicit Tolerance(const Scrutiny& scrutiny)
-      : effect(scrutiny.min_effect), share(effect / 20) {}
+  explicit Tolerance(const Scrutiny& scrutiny) : effect(scrutiny.min_effect), share(effect / 20) {}
 
   /// In standard deviations; and for a box, as a share of the rows.
   double effect;

@@ -31,14 +31,14 @@ void Counts::scale(double factor) {
 
 void Counts::forget(const Layout& layout, std::size_t column) {
   for (const Panel& panel : layout.panels()) {
-    if (panel.involves(column) && !panel.is_hashed())
-      std::ranges::fill(of(panel), 0);
+    if (panel.involves(column) && !panel.is_hashed()) std::ranges::fill(of(panel), 0);
   }
 }
 
 bool Counts::fits(const Layout& layout) const {
   return cells.size() == layout.cells() && missing.size() == layout.rulers().size() &&
-         values.size() == missing.size() && (leeway.is_none() || leeway.columns.size() == missing.size());
+         values.size() == missing.size() &&
+         (leeway.is_none() || leeway.columns.size() == missing.size());
 }
 
 }  // namespace densketch::change

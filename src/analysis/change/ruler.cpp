@@ -24,8 +24,8 @@ constexpr double step_tolerance = 0.01;
 constexpr double most_overflow = 0.1;
 constexpr double most_crowding = 0.6;
 constexpr std::size_t cells_of_a_place = 4;
-/// Bands lie between equal widths, at 0, and equal shares of the rows. Width keeps rare boxes small,
-/// and shares keep crowded ones from hiding a cluster.
+/// Bands lie between equal widths, at 0, and equal shares of the rows. Width keeps rare boxes
+/// small, and shares keep crowded ones from hiding a cluster.
 constexpr double band_equality = 0.75;
 
 Axis axis_for(std::vector<double> sorted, double step, double margin) {
@@ -67,7 +67,8 @@ std::vector<Cell> bands_for(std::span<const float> counts, std::size_t bands) {
 
 }  // namespace
 
-Ruler::Ruler(std::vector<double> sample, Interval usable, bool is_text, std::size_t bands, double margin)
+Ruler::Ruler(std::vector<double> sample, Interval usable, bool is_text, std::size_t bands,
+             double margin)
     : frame_{{{.usable = usable, .axis = {.nodes = column_cells}}}}, is_text_(is_text) {
   std::erase_if(sample, [&](double value) { return !usable.contains(value); });
   sort_values(sample);
@@ -124,7 +125,8 @@ std::size_t Ruler::cell_of_text(double key) const {
 }
 
 std::size_t Ruler::first_cell_of(std::size_t band) const {
-  return static_cast<std::size_t>(std::ranges::lower_bound(bands_, static_cast<Cell>(band)) - bands_.begin());
+  return static_cast<std::size_t>(std::ranges::lower_bound(bands_, static_cast<Cell>(band)) -
+                                  bands_.begin());
 }
 
 bool Ruler::has_sound_bands() const {

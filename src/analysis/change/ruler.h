@@ -25,8 +25,8 @@ using Cell = std::int16_t;
 /// shares a row between cells, so that counts are binomial and the bounds of a box are exact.
 ///
 /// Numbers lie along an `Axis`, whose end cells take all that is beyond them. A pair's grid joins
-/// the cells into bands, which are narrow where rows are many. A frequent text has a cell and a band
-/// of its own, and the rest are hashed to the cells from `first_rare` on.
+/// the cells into bands, which are narrow where rows are many. A frequent text has a cell and a
+/// band of its own, and the rest are hashed to the cells from `first_rare` on.
 class Ruler {
  public:
   /// The cell of a missing value.
@@ -35,7 +35,8 @@ class Ruler {
 
   Ruler() = default;
   /// `margin` is the least room beside the sample, as a share of its extent.
-  Ruler(std::vector<double> sample, Interval usable, bool is_text, std::size_t bands, double margin);
+  Ruler(std::vector<double> sample, Interval usable, bool is_text, std::size_t bands,
+        double margin);
 
   /// The cells of one column of a block, and of any number of values.
   void deal(const double* values, std::size_t count, Cell* out) const;

@@ -11,7 +11,8 @@
 namespace densketch::change {
 
 /// Takes rows to the monitor, a window at a time. The first rows are held until there are enough to
-/// place the cells by, and are then replayed. Later, small batches are held until they fill a block.
+/// place the cells by, and are then replayed. Later, small batches are held until they fill a
+/// block.
 class Stream {
  public:
   Stream() = default;
