@@ -1,4 +1,4 @@
-"""Quantiles beside DataSketches, other questions beside SciPy, and forgetting and groups."""
+"""Quantiles beside DataSketches, `pdf` beside SciPy, and forgetting."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ from functools import partial
 
 import datasketches
 import numpy as np
-import polars as pl
-from scipy import interpolate, stats
+from scipy import interpolate
 from timing import best_times
 
 import densketch as dsk
@@ -48,24 +47,17 @@ def quantiles() -> None:
         print(f"| {name} | {' | '.join(errors)} | {min(peers) / ours:.0f}x |")
 
 
-def points_and_draws() -> None:
-    print("\n| columns | pdf, ns | over the interpolator | a draw, ns | over `resample` |")
-    print("|---|---|---|---|---|")
+def points() -> None:
+    print("\n| columns | pdf, ns | over the interpolator |\n|---|---|---|")
     random = np.random.default_rng(0)
     for columns, nodes in [(1, 4096), (2, 512), (3, 64), (4, 32)]:
         rows, points = random.normal(size=(2, 10**6, columns))
         density = dsk.Density(n_jobs=1).fit(rows)
         peer = interpolate.RegularGridInterpolator(*density.grid(nodes), bounds_error=False)
-        kde = stats.gaussian_kde(rows[:100_000].T)
-        pdf, interpolated, drawn, resampled = best_times(
-            partial(density.pdf, points),
-            partial(peer, points),
-            partial(density.sample, len(points)),
-            partial(kde.resample, len(points)),
-            seconds=0.3,
+        pdf, interpolated = best_times(
+            partial(density.pdf, points), partial(peer, points), seconds=0.3
         )
-        densities = f"{pdf * 1e3:.0f} | {interpolated / pdf:.1f}x"
-        print(f"| {columns} | {densities} | {drawn * 1e3:.0f} | {resampled / drawn:.1f}x |")
+        print(f"| {columns} | {pdf * 1e3:.0f} | {interpolated / pdf:.1f}x |")
 
 
 def streams() -> None:
@@ -91,26 +83,7 @@ def streams() -> None:
         print(f"| {name} | {seconds / ROWS * 1e9:.1f} |")
 
 
-def groups() -> None:
-    print("\n| groups | ns a row | over Polars' exact quantiles |\n|---|---|---|")
-    random = np.random.default_rng(0)
-    for count in (10, 200):
-        hosts = pl.Series([f"host{i}" for i in range(count)]).gather(
-            random.integers(0, count, ROWS)
-        )
-        frame = pl.DataFrame({"host": hosts, "ms": random.lognormal(size=ROWS)})
-        ours, peer = best_times(
-            lambda frame=frame: [
-                d.quantile(0.99) for d in dsk.GroupedDensity().fit(frame, "host").values()
-            ],
-            partial(frame.group_by("host").agg, pl.col("ms").quantile(0.99)),
-            seconds=0.3,
-        )
-        print(f"| {count} | {ours / ROWS * 1e9:.0f} | {peer / ours:.1f}x |")
-
-
 def run() -> None:
     quantiles()
-    points_and_draws()
+    points()
     streams()
-    groups()

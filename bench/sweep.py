@@ -26,6 +26,8 @@ Job = Callable[[], object]
 Race = Callable[[Array], list[Job]]
 
 SIZES = [10**3, 10**5, 10**7]
+# scikit-learn would take many minutes on more rows.
+MOST_FOR_EM = 10**6
 GRID_POINTS = {1: 1024, 2: 256, 3: 64, 4: 32}
 KINDS: dict[str, Callable[[Array], Array]] = {
     "heavy tails": lambda x: np.exp(x),
@@ -98,6 +100,7 @@ def draws(x: Array) -> list[Job]:
 
 
 def wide(x: Array) -> list[Job]:
+    x = x[:MOST_FOR_EM]
     return [
         lambda: Density().fit(x).logpdf(x[:1000]),
         lambda: GaussianMixture(8, random_state=0).fit(x).score_samples(x[:1000]),
@@ -105,6 +108,7 @@ def wide(x: Array) -> list[Job]:
 
 
 def mixture(x: Array) -> list[Job]:
+    x = x[:MOST_FOR_EM]
     peer = GaussianMixture(4, random_state=0)
     return [partial(dsk.GaussianMixture(4, n_jobs=1).fit, x), partial(peer.fit, x)]
 

@@ -1,6 +1,7 @@
 #include "summary/history/clock.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -19,6 +20,19 @@ void for_each_block(const Times& times, Visit visit) {
     times.read(first, count, block.data());
     visit(std::span<const double>(block.data(), count), first);
   }
+}
+
+/// Whether any time may be past the limit. Gathering signs, unlike comparing, is vectorised
+/// anywhere.
+bool reaches(const Times& times, double limit) {
+  BlockArray<double> block;
+  std::uint64_t signs = 0;
+  for (std::size_t first = 0; first < times.rows.rows; first += block_rows) {
+    const std::size_t count = std::min(block_rows, times.rows.rows - first);
+    convert(*times.rows.times, first, count, block.data());
+    for (std::size_t i = 0; i < count; ++i) signs |= std::bit_cast<std::uint64_t>(limit - block[i]);
+  }
+  return signs >> 63 != 0;
 }
 
 /// The times on either side of a cut.
@@ -61,7 +75,7 @@ Times Clock::times_of(const Batch& rows, double memory) const {
   double last = 0;
   times.read(rows.rows - 1, 1, &last);
   last = std::max(last, now_);
-  if (last == -infinity) return times;
+  if (last == -infinity || !reaches(times, last + memory)) return times;
   // False times may be of many sizes, so it works down through the few that are allowed.
   const Times all = times;
   for (double latest = Divide(all, last + memory).above.high; latest - last > memory;) {
