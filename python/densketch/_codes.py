@@ -38,10 +38,10 @@ def coded(values: Any, threads: int = 0) -> tuple[NDArray[np.uint32], list[str]]
 
 def _is_arrow(values: Any) -> bool:
     pandas = sys.modules.get("pandas")
-    if pandas and isinstance(values, pandas.Series):
-        # Any other would first be converted, which takes PyArrow and time.
-        return getattr(values.dtype, "storage", None) == "pyarrow"
-    return hasattr(values, "__arrow_c_stream__")
+    # Any other column of pandas would first be converted, which takes PyArrow and time.
+    is_pandas = pandas and isinstance(values, pandas.Series)
+    is_held_so = not is_pandas or getattr(values.dtype, "storage", None) == "pyarrow"
+    return is_held_so and hasattr(values, "__arrow_c_stream__")
 
 
 def _is_missing(value: Any) -> bool:
