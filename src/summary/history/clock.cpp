@@ -24,12 +24,12 @@ void for_each_block(const Times& times, Visit visit) {
 
 /// Whether any time may be past the limit. Gathering signs, unlike comparing, is vectorised
 /// anywhere.
-bool reaches(const Times& times, double limit) {
+bool reaches(const Column& times, std::size_t rows, double limit) {
   BlockArray<double> block;
   std::uint64_t signs = 0;
-  for (std::size_t first = 0; first < times.rows.rows; first += block_rows) {
-    const std::size_t count = std::min(block_rows, times.rows.rows - first);
-    convert(*times.rows.times, first, count, block.data());
+  for (std::size_t first = 0; first < rows; first += block_rows) {
+    const std::size_t count = std::min(block_rows, rows - first);
+    convert(times, first, count, block.data());
     for (std::size_t i = 0; i < count; ++i) signs |= std::bit_cast<std::uint64_t>(limit - block[i]);
   }
   return signs >> 63 != 0;
@@ -75,7 +75,7 @@ Times Clock::times_of(const Batch& rows, double memory) const {
   double last = 0;
   times.read(rows.rows - 1, 1, &last);
   last = std::max(last, now_);
-  if (last == -infinity || !reaches(times, last + memory)) return times;
+  if (last == -infinity || !reaches(*rows.times, rows.rows, last + memory)) return times;
   // False times may be of many sizes, so it works down through the few that are allowed.
   const Times all = times;
   for (double latest = Divide(all, last + memory).above.high; latest - last > memory;) {
