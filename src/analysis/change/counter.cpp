@@ -152,7 +152,8 @@ std::vector<Cell> cells_of_rows(const Layout& layout, const Batch& rows) {
       convert(rows.columns[column], first, count, values.data());
       for (std::size_t i = 0; i < count; ++i) {
         hashes[i] = std::rotl(hashes[i], hash_levels + 1) + hash_of(values[i], hash_bits);
-        has_gap[i] |= static_cast<std::uint8_t>(!((values[i] >= low) & (values[i] <= high)));
+        has_gap[i] |= static_cast<std::uint8_t>(!(values[i] >= low)) |
+                      static_cast<std::uint8_t>(values[i] > high);
       }
     }
     for (std::size_t i = 0; i < count; ++i) {

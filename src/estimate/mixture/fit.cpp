@@ -20,6 +20,8 @@ constexpr std::size_t least_trial_rows = 4096;
 constexpr std::size_t trial_rows_each = 32;
 constexpr std::size_t trial_iterations = 20;
 constexpr double trial_tolerance = 1e-3;
+/// Two starts that settle this soon, and alike, leave no need for more.
+constexpr std::size_t plain_iterations = 3;
 /// The search for the number of components climbs until this many steps have not bettered BIC.
 constexpr std::size_t patience = 2;
 /// Small mixtures are cheap to fit, and a pool of this size lets them find small clusters too.
@@ -82,10 +84,14 @@ Gaussians best_start(const StandardRows& all, std::size_t components,
   };
   const std::size_t early = std::min<std::size_t>(trials.size(), 2);
   for_each_task(early, try_start);
-  // Only starts with centres to spare are sure enough of every cluster for two to settle it.
-  const bool is_settled =
-      options.seeding == Seeding::k_means &&
-      std::abs(trials[0].log_likelihood - trials[early - 1].log_likelihood) < trial_tolerance;
+  // Where clusters overlap, EM is slow to settle, and two starts may agree on a poor optimum.
+  const auto is_plain = [&](const Candidate& trial) {
+    return trial.convergence.converged &&
+           trial.convergence.log_likelihoods.size() <= plain_iterations &&
+           std::abs(trial.log_likelihood - trials[0].log_likelihood) < trial_tolerance;
+  };
+  const bool is_settled = options.seeding == Seeding::k_means &&
+                          std::ranges::all_of(std::span(trials).first(early), is_plain);
   if (is_settled) trials.resize(early);
   for_each_task(trials.size() - early, [&](std::size_t i) { try_start(early + i); });
   return std::ranges::max_element(trials, {}, &Candidate::log_likelihood)->gaussians;
